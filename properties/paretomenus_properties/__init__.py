@@ -1,0 +1,1 @@
+"""The property suite: each statement of `spec/`, checked on drawn games."""

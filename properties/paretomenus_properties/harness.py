@@ -1,0 +1,84 @@
+"""How a property is declared.
+
+    @exact("lem-3.7", cases=["several products"])
+    def the_products_add_up(draw: Draw) -> None:
+        game = draw(games())
+        ...
+        meets("several products", len(parts) > 1)
+        assert ...
+
+A property takes `draw`, or nothing if it concerns one fixed game. Its `cases` are the situations
+in which it has something to check; the run fails if too few examples meet one of them.
+"""
+
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Literal, Protocol, TypeVar
+
+from hypothesis.strategies import SearchStrategy
+
+from paretomenus.support.discovery import import_submodules
+
+T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., None])
+Kind = Literal["exact", "simulated", "counterexample"]
+
+
+class Draw(Protocol):
+    """Draws a value from a Hypothesis strategy. A failure shrinks and prints all that was drawn."""
+
+    def __call__(self, strategy: SearchStrategy[T], /) -> T: ...
+
+
+@dataclass(frozen=True)
+class Property:
+    statement_id: str
+    kind: Kind
+    function: Callable[..., None]
+    cases: tuple[str, ...] = ()
+    share: float = 1
+    """The fraction of the usual number of examples that it runs on; less for a costly one."""
+
+
+_properties: dict[str, list[Property]] = {}
+cases_met: ContextVar[set[str]] = ContextVar("cases_met")
+
+
+def exact(statement_id: str, cases: Iterable[str] = (), share: float = 1) -> Callable[[F], F]:
+    """A property decided in rational arithmetic."""
+    return _declare(statement_id, "exact", cases, share)
+
+
+def simulated(
+    statement_id: str, cases: Iterable[str] = (), share: float = 0.25
+) -> Callable[[F], F]:
+    """A property of a limit or of floating-point play, checked at finite T by a derived bound."""
+    return _declare(statement_id, "simulated", cases, share)
+
+
+def counterexample(statement_id: str) -> Callable[[F], F]:
+    """Code that passes by showing the statement to be wrong as printed."""
+    return _declare(statement_id, "counterexample", (), 1)
+
+
+def meets(case: str, condition: bool = True) -> bool:
+    """Count this example under `case` if `condition` holds, and return `condition`."""
+    if condition:
+        cases_met.get(set()).add(case)
+    return condition
+
+
+def _declare(statement_id: str, kind: Kind, cases: Iterable[str], share: float) -> Callable[[F], F]:
+    def register(function: F) -> F:
+        declared = Property(statement_id, kind, function, tuple(cases), share)
+        _properties.setdefault(statement_id, []).append(declared)
+        return function
+
+    return register
+
+
+def properties() -> dict[str, list[Property]]:
+    """The properties of every statement, by its id."""
+    import_submodules("paretomenus_properties.statements")
+    return _properties

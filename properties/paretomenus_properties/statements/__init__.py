@@ -1,0 +1,1 @@
+"""The properties, one module for each module of `paretomenus.statements`."""

@@ -1,0 +1,1 @@
+"""Hypothesis strategies. They construct what they promise, and discard nothing."""

@@ -1,0 +1,10 @@
+from .checks.check import check_learner as check_learner
+from .formats.read import read_game as read_game
+from .games.game import Game as Game
+from .learners.play import play as play
+from .mean_based.menu import mean_based_menu as mean_based_menu
+from .menus.dominance import compare as compare
+from .menus.menu import Menu as Menu
+from .menus.no_regret import no_regret_menu as no_regret_menu
+from .menus.no_swap_regret import no_swap_regret_menu as no_swap_regret_menu
+from .support.errors import InputError as InputError

@@ -1,0 +1,1 @@
+"""The command line. It parses, calls the library and prints; it computes nothing."""

@@ -1,0 +1,84 @@
+"""Turn what users write into Fractions, without loss."""
+
+import re
+from collections.abc import Iterable, Mapping, Set
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Rational, Real
+from reprlib import repr as abridged
+from typing import Any, SupportsFloat, TypeAlias
+
+from paretomenus.exact.linear import Matrix, Vector
+from paretomenus.support.errors import InputError, TooLargeError
+
+NumberLike: TypeAlias = SupportsFloat | str
+VectorLike: TypeAlias = Iterable[NumberLike]
+MatrixLike: TypeAlias = Iterable[VectorLike]
+
+MAX_DIGITS = 4000
+MAX_EXPONENT = 1000
+
+_EXPONENT = re.compile(r"e([-+]?\d+)$", re.IGNORECASE)
+
+
+def as_fraction(value: object) -> Fraction:
+    """An integer, a decimal or `p/q`. A float means its shortest decimal: 0.1 is 1/10."""
+    if isinstance(value, Fraction) and type(value.numerator) is int:
+        return value
+    if isinstance(value, Rational):
+        # A NumPy integer would survive inside the Fraction, and overflow there.
+        return Fraction(int(value.numerator), int(value.denominator))
+    if isinstance(value, str | Real | Decimal):
+        return _parse(str(value).strip().replace("−", "-"))
+    raise InputError(f"{abridged(value)} is not a number")
+
+
+def _parse(text: str) -> Fraction:
+    if len(text) > MAX_DIGITS:
+        raise TooLargeError(f"{abridged(text)} is longer than the limit of {MAX_DIGITS} digits")
+    if (exponent := _EXPONENT.search(text)) and abs(int(exponent[1])) > MAX_EXPONENT:
+        raise TooLargeError(f"{abridged(text)} has an exponent past the limit of {MAX_EXPONENT}")
+    try:
+        if "_" not in text:
+            return Fraction(text)
+    except ZeroDivisionError:
+        raise InputError(f"{abridged(text)} divides by zero") from None
+    except ValueError:
+        pass
+    raise InputError(f"{abridged(text)} is not a finite number")
+
+
+def as_vector(values: VectorLike, name: str) -> Vector:
+    """A list of numbers; `name` says in errors which one."""
+    entries = []
+    for position, value in enumerate(_as_list(values, name, "numbers"), start=1):
+        try:
+            entries.append(as_fraction(value))
+        except InputError as error:
+            raise type(error)(f"{name}, entry {position}: {error}") from None
+    return tuple(entries)
+
+
+def as_matrix(rows: MatrixLike, name: str, shape: tuple[int, int] | None = None) -> Matrix:
+    """A rectangular table of numbers, of the given shape if there is one."""
+    matrix = tuple(
+        as_vector(row, f"{name}, row {position}")
+        for position, row in enumerate(_as_list(rows, name, "rows"), start=1)
+    )
+    width = len(matrix[0])
+    for position, row in enumerate(matrix, start=1):
+        if len(row) != width:
+            raise InputError(f"{name}, row {position}: {len(row)} entries, but row 1 has {width}")
+    if shape and shape != (len(matrix), width):
+        raise InputError(f"{name} is {len(matrix)} × {width}, not {shape[0]} × {shape[1]}")
+    return matrix
+
+
+def _as_list(values: Any, name: str, of: str) -> list[Any]:
+    try:
+        items = [] if isinstance(values, str | bytes | Mapping | Set) else list(values)
+    except TypeError:
+        items = []
+    if not items:
+        raise InputError(f"{name}: expected a list of {of}, found {abridged(values)}")
+    return items

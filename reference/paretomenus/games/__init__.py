@@ -1,0 +1,1 @@
+"""Games, and the quantities that one round of play defines."""

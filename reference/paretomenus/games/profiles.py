@@ -1,0 +1,51 @@
+"""Correlated strategy profiles, payoffs and regret (Sections 2 and 3.3).
+
+A profile φ is an m × n matrix of probabilities: φ[i][j] is the chance that the optimizer plays i
+while the learner plays j. A payoff matrix u has the same shape. x is a mixed strategy of the
+optimizer and y one of the learner. Everything here is generic in its number type.
+"""
+
+from collections.abc import Sequence
+
+from paretomenus.exact.linear import N, Table, combine, dot, flatten, total, transpose
+
+
+def product(x: Sequence[N], y: Sequence[N]) -> tuple[tuple[N, ...], ...]:
+    """x ⊗ y: the profile of independent play."""
+    return tuple(tuple(x_i * y_j for y_j in y) for x_i in x)
+
+
+def optimizer_marginal(profile: Table[N]) -> tuple[N, ...]:
+    return tuple(total(row) for row in profile)
+
+
+def learner_marginal(profile: Table[N]) -> tuple[N, ...]:
+    return optimizer_marginal(transpose(profile))
+
+
+def payoff(u: Table[N], profile: Table[N]) -> N:
+    """u(φ): the expected payoff."""
+    return dot(flatten(u), flatten(profile))
+
+
+def action_payoffs(u_learner: Table[N], x: Sequence[N]) -> tuple[N, ...]:
+    """u_L(x, j) for each action j of the learner. x need not sum to 1."""
+    return combine(x, u_learner)
+
+
+def best_responses(u_learner: Table[N], x: Sequence[N]) -> tuple[int, ...]:
+    """BR_L(x), ties included."""
+    payoffs = action_payoffs(u_learner, x)
+    return tuple(j for j, own in enumerate(payoffs) if all(own >= other for other in payoffs))
+
+
+def regret(u_learner: Table[N], profile: Table[N]) -> N:
+    """What the best fixed action would gain. Constraint (2) says that it is at most 0."""
+    best_fixed = max(action_payoffs(u_learner, optimizer_marginal(profile)))
+    return best_fixed - payoff(u_learner, profile)
+
+
+def swap_regret(u_learner: Table[N], profile: Table[N]) -> N:
+    """What the best replacement of each action would gain. Constraint (3) says that it is 0."""
+    best_swap = total(max(action_payoffs(u_learner, column)) for column in transpose(profile))
+    return best_swap - payoff(u_learner, profile)

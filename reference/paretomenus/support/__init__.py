@@ -1,0 +1,1 @@
+"""What any program needs: errors, time budgets, progress, workers and output files."""

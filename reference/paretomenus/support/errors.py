@@ -1,0 +1,17 @@
+"""Every failure that the library expects descends from `ParetoMenusError`."""
+
+
+class ParetoMenusError(Exception):
+    """A failure whose message is written for the user."""
+
+
+class InputError(ParetoMenusError, ValueError):
+    """The input is wrong. The message names the place and the cause."""
+
+
+class TooLargeError(InputError):
+    """The request is past a stated limit of size."""
+
+
+class AssumptionError(InputError):
+    """The conclusion asked for needs an assumption that the input breaks."""

@@ -1,0 +1,35 @@
+"""Files are read as UTF-8, and written whole or not at all."""
+
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from paretomenus.support.errors import InputError, TooLargeError
+
+FilePath = str | os.PathLike[str]
+
+MAX_FILE_BYTES = 256 * 2**20
+
+
+def read_text(path: FilePath) -> str:
+    """The text of a file, without its byte-order mark."""
+    try:
+        if Path(path).stat().st_size > MAX_FILE_BYTES:
+            raise TooLargeError(f"{path}: larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
+        return Path(path).read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: byte {error.start} is not UTF-8; save it as UTF-8") from None
+
+
+def write_whole(path: FilePath, content: str | bytes) -> None:
+    """Replace the file in one step, so that an interruption leaves the old one as it was."""
+    target = Path(path).resolve()
+    try:
+        with TemporaryDirectory(dir=target.parent) as folder:
+            draft = Path(folder, target.name)
+            draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            draft.replace(target)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
