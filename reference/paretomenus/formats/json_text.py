@@ -1,0 +1,66 @@
+"""JSON as users write it: decimals stay exact, and each fault is named."""
+
+import json
+from collections import Counter
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import cache
+from reprlib import repr as abridged
+from typing import Any
+
+from paretomenus.exact.numbers import as_fraction
+from paretomenus.support.errors import InputError, TooLargeError
+from paretomenus.support.files import FilePath, read_text
+
+VERSION = 1
+
+
+def read_json(path: FilePath) -> Any:
+    """The file's value, with every number as a Fraction. Errors name the file."""
+    text = read_text(path)
+    try:
+        return parse_json(text)
+    except InputError as error:
+        raise type(error)(f"{path}: {error}") from None
+
+
+def parse_json(text: str) -> Any:
+    number = cache(_number)
+    try:
+        return json.loads(
+            text,
+            parse_int=number,
+            parse_float=number,
+            parse_constant=number,
+            object_pairs_hook=_without_repeats,
+        )
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise InputError(f"{place}: not valid JSON: {error.msg}") from None
+    except RecursionError:
+        raise TooLargeError("its lists or objects are nested too deeply") from None
+
+
+def _number(text: str) -> Fraction:
+    return as_fraction(text)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise InputError(f"the key {abridged(key)} appears twice in one object")
+    return record
+
+
+def stamp(kind: str) -> dict[str, object]:
+    """The keys that open every JSON file that we write."""
+    return {"format": f"paretomenus-{kind}", "version": VERSION}
+
+
+def check_format(record: object, kind: str) -> None:
+    """Refuse a file of another kind or version. One that states neither passes."""
+    if isinstance(record, Mapping):
+        for key, expected in stamp(kind).items():
+            if (found := record.get(key, expected)) != expected:
+                raise InputError(f'its "{key}" is {abridged(str(found))}; expected {expected}')

@@ -1,0 +1,37 @@
+"""The games that come with the package. Each is built when it is asked for."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from paretomenus.games.examples import CONTRACT, ROCK_PAPER_SCISSORS
+from paretomenus.games.extensive_form import ExtensiveFormGame
+from paretomenus.games.normal_form import NormalFormGame
+from paretomenus.games.poker import kuhn_poker, leduc_poker
+
+
+class Bundled(NamedTuple):
+    description: str
+    build: Callable[[], NormalFormGame | ExtensiveFormGame]
+
+
+def contract() -> NormalFormGame:
+    return NormalFormGame.from_game(CONTRACT.against([[0, 1, 0], [0, 0, 1]]))
+
+
+def rock_paper_scissors() -> NormalFormGame:
+    return NormalFormGame.from_game(ROCK_PAPER_SCISSORS)
+
+
+def chicken() -> NormalFormGame:
+    actions = [["Swerve", "Dare"]] * 2
+    return NormalFormGame.from_arrays([[6, 2], [7, 0]], [[6, 7], [2, 0]], actions=actions)
+
+
+BUNDLED = {
+    "contract": Bundled("Game (4) of the paper, which gives only u_L; u_O is ours", contract),
+    "rock-paper-scissors": Bundled("A win pays 1 and a loss -1", rock_paper_scissors),
+    "chicken": Bundled("Correlation pays more than any Nash equilibrium", chicken),
+    "kuhn": Bundled("Kuhn poker for two players", lambda: kuhn_poker(2)),
+    "kuhn3": Bundled("Kuhn poker for three players", lambda: kuhn_poker(3)),
+    "leduc": Bundled("Leduc poker for two players, with six cards", leduc_poker),
+}

@@ -1,0 +1,128 @@
+"""Games in extensive form: trees with chance moves and information sets.
+
+A tree is stored flat, so that its depth costs nothing. Nodes come in preorder: a parent stands
+before its children, and children in the order of their actions. Players, information sets and
+actions are numbered from 0. Any node may pay the players; payoffs add up along a play.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from operator import add
+from typing import NamedTuple, TypeAlias
+
+from paretomenus.exact.linear import Vector, uniform
+from paretomenus.support.errors import AssumptionError
+
+CHANCE = -1
+"""The player who moves at random."""
+
+Move: TypeAlias = tuple[int, int]
+"""An information set and one of its actions. Under perfect recall it stands for a sequence."""
+
+
+class InformationSet(NamedTuple):
+    """Nodes that their player cannot tell apart. Only those of chance have probabilities."""
+
+    player: int
+    name: str
+    actions: tuple[str, ...]
+    probabilities: Vector = ()
+
+
+class Node(NamedTuple):
+    """`infoset` is None at a leaf. `payoffs` has one entry for each player, or none at all."""
+
+    infoset: int | None
+    payoffs: Vector = ()
+
+
+class History(NamedTuple):
+    """A node, with what the path to it has gathered."""
+
+    infoset: int | None
+    chance: Fraction
+    """The product of chance's probabilities."""
+    payoffs: Vector
+    """The sum of the payoffs, this node's included."""
+    last_moves: tuple[Move | None, ...]
+    """Each player's last move, or None before their first."""
+
+
+@dataclass(frozen=True, repr=False)
+class ExtensiveFormGame:
+    """Built by `games.building.build_tree`, or read from a file.
+
+    Information sets are numbered in the order in which the nodes first meet them.
+    """
+
+    players: tuple[str, ...]
+    infosets: tuple[InformationSet, ...]
+    nodes: tuple[Node, ...]
+    rescaled_chance: int = field(default=0, compare=False)
+    """How many of chance's distributions came as rounded decimals, and were scaled to sum to 1."""
+
+    def histories(self, all_uniform: bool = False) -> Iterator[History]:
+        """One for each node, in order. `all_uniform` treats each player's move as a fair die's."""
+        count = len(self.players)
+        start: tuple[Move | None, ...] = (None,) * count
+        waiting = [(Fraction(1), (Fraction(0),) * count, start)]
+        for index, paid in self.nodes:
+            chance, payoffs, moves = waiting.pop()
+            if paid:
+                payoffs = tuple(map(add, payoffs, paid)) if any(payoffs) else paid
+            yield History(index, chance, payoffs, moves)
+            if index is None:
+                continue
+            player, _, actions, probabilities = self.infosets[index]
+            if player == CHANCE or all_uniform:
+                odds = probabilities or uniform(len(actions))
+                waiting += [(chance * p, payoffs, moves) for p in reversed(odds)]
+            else:
+                waiting += [
+                    (chance, payoffs, (*moves[:player], (index, action), *moves[player + 1 :]))
+                    for action in reversed(range(len(actions)))
+                ]
+
+    @cached_property
+    def leaves(self) -> tuple[History, ...]:
+        """The complete plays."""
+        return tuple(history for history in self.histories() if history.infoset is None)
+
+    def infosets_of(self, player: int) -> tuple[int, ...]:
+        return tuple(index for index, own in enumerate(self.infosets) if own.player == player)
+
+    @cached_property
+    def previous_moves(self) -> dict[int, set[Move | None]]:
+        """For each information set of a player: the last moves of theirs that lead to it."""
+        found: dict[int, set[Move | None]] = {}
+        for index, _, _, moves in self.histories():
+            if index is not None and (player := self.infosets[index].player) != CHANCE:
+                found.setdefault(index, set()).add(moves[player])
+        return found
+
+    @property
+    def forgetful_players(self) -> tuple[int, ...]:
+        """Those without perfect recall: who reach one information set by two sequences of theirs.
+
+        Comparing the last moves is enough, by induction on the length of the sequences.
+        """
+        blurred = (index for index, moves in self.previous_moves.items() if len(moves) > 1)
+        return tuple(sorted({self.infosets[index].player for index in blurred}))
+
+    def require_perfect_recall(self) -> None:
+        if forgetful := self.forgetful_players:
+            names = ", ".join(repr(self.players[player]) for player in forgetful)
+            raise AssumptionError(f"this needs perfect recall, and the game has none for {names}")
+
+    def uniform_payoffs(self) -> Vector:
+        """What each player expects when all play uniformly at every information set."""
+        expected = [Fraction(0)] * len(self.players)
+        for node, history in zip(self.nodes, self.histories(all_uniform=True), strict=True):
+            for player, paid in enumerate(node.payoffs):
+                expected[player] += history.chance * paid
+        return tuple(expected)
+
+    def __repr__(self) -> str:
+        return f"<ExtensiveFormGame: {len(self.players)} players, {len(self.nodes)} nodes>"
