@@ -1,0 +1,95 @@
+"""Strategies for payoffs, games, mixed strategies and profiles.
+
+Payoffs lie in [−1, 1]. Half of the matrices come from a coarse grid, on which ties, equal columns
+and dominated actions are common, and half from a fine one.
+"""
+
+from fractions import Fraction
+from typing import TypeAlias
+
+from hypothesis import strategies as st
+
+from paretomenus.exact.linear import Matrix, Vector, combine, flatten, normalized, reshape, unit
+from paretomenus.games.assumptions import best_cells, weakly_dominated_actions
+from paretomenus.games.examples import MAX_PERTURBATION, perturbed_contract
+from paretomenus.games.game import Game
+
+Size: TypeAlias = int | tuple[int, int]
+"""A number of actions, or the least and the greatest."""
+
+
+def sizes(size: Size) -> st.SearchStrategy[int]:
+    return st.just(size) if isinstance(size, int) else st.integers(*size)
+
+
+@st.composite
+def payoff_matrices(draw: st.DrawFn, shape: tuple[int, int]) -> Matrix:
+    """An m × n matrix with entries in [−1, 1]."""
+    m, n = shape
+    steps = draw(st.sampled_from([2, 12]))
+    entries = draw(st.lists(st.integers(-steps, steps), min_size=m * n, max_size=m * n))
+    return reshape([Fraction(entry, steps) for entry in entries], n)
+
+
+@st.composite
+def games(draw: st.DrawFn, m: Size = (1, 3), n: Size = (1, 3)) -> Game:
+    """Any game, degenerate ones included. It has the learner's payoffs only."""
+    return Game(draw(payoff_matrices((draw(sizes(m)), draw(sizes(n))))))
+
+
+@st.composite
+def regular_games(draw: st.DrawFn, m: Size = (2, 3), n: Size = (2, 3)) -> Game:
+    """A game that meets both standing assumptions. Other ties and dominated actions remain."""
+    return made_regular(draw(games(m, n)))
+
+
+def made_regular(game: Game) -> Game:
+    """The game, nudged until it meets the standing assumptions, and scaled into [−1, 1]."""
+    while weak := weakly_dominated_actions(game):
+        # Lowering a weakly dominated action makes it strictly dominated.
+        lowered = [
+            [u - Fraction(j == weak[0], 7) for j, u in enumerate(row)] for row in game.learner
+        ]
+        game = Game(lowered)
+    if len(best := best_cells(game)) > 1:
+        i, j = best[0]
+        rows = [list(row) for row in game.learner]
+        rows[i][j] += Fraction(1, 11)
+        return made_regular(Game(rows))
+    largest = max(1, *map(abs, flatten(game.learner)))
+    return Game([[u / largest for u in row] for row in game.learner])
+
+
+@st.composite
+def contested_games(draw: st.DrawFn, m: Size = (2, 3), n: Size = 3) -> Game:
+    """A regular game in which every action is the sole best response to some x.
+
+    Action j is the tangent of the parabola ‖x‖² at a point x_j of its own, so it leads there.
+    """
+    height, width = draw(sizes(m)), draw(sizes(n))
+    points = draw(st.lists(distributions(height), min_size=width, max_size=width, unique=True))
+    tilt = draw(payoff_matrices((1, height)))[0]
+    columns = [[2 * x_i - sum(x_k * x_k for x_k in x) for x_i in x] for x in points]
+    return made_regular(Game([[c[i] + tilt[i] / 2 for c in columns] for i in range(height)]))
+
+
+@st.composite
+def perturbed_contracts(draw: st.DrawFn) -> Game:
+    """A game of family (5), its boundary included."""
+    second = draw(st.integers(0, 9))
+    first = draw(st.integers(second + 1, 10))
+    rest = draw(st.lists(st.integers(0, 10), min_size=4, max_size=4))
+    return perturbed_contract([MAX_PERTURBATION * tenths / 10 for tenths in (first, second, *rest)])
+
+
+@st.composite
+def distributions(draw: st.DrawFn, size: int) -> Vector:
+    """A mixed strategy: often pure, or on a face of the simplex."""
+    weights = draw(st.lists(st.integers(0, 5), min_size=size, max_size=size))
+    surely = unit(size, draw(st.integers(0, size - 1)))
+    return normalized(combine([Fraction(1)] * 2, [list(map(Fraction, weights)), surely]))
+
+
+def profiles(shape: tuple[int, int]) -> st.SearchStrategy[Matrix]:
+    """Any correlated strategy profile."""
+    return distributions(shape[0] * shape[1]).map(lambda cells: reshape(cells, shape[1]))

@@ -1,0 +1,113 @@
+"""The extreme rays of a cone in the non-negative orthant, by the double description method.
+
+Start from the orthant and cut it by one half-space at a time. A cut keeps the rays on its good
+side, and adds one ray on its boundary for each edge that it severs. Rays are integer vectors. Each
+carries the set of constraints that it lies on, as the bits of an integer: first the coordinates,
+then the cuts in order.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from paretomenus.exact.linear import Table
+from paretomenus.exact.simplex import Integers
+from paretomenus.support.errors import TooLargeError
+from paretomenus.support.progress import progress
+
+MAX_RAYS = 500_000
+
+
+@dataclass(frozen=True)
+class Rays:
+    vectors: Integers
+    """One ray a row, in lowest terms."""
+    tight: list[int]
+    """For each ray, the constraints that it lies on."""
+
+
+def extreme_rays(dimension: int, cuts: Table[int], limit: int = MAX_RAYS) -> Rays:
+    """The rays of {z ≥ 0 : cut · z ≥ 0 for each cut}, refused once any step has over `limit`."""
+    everything = (1 << dimension) - 1
+    rays = Rays(
+        np.identity(dimension, int).astype(object),
+        [everything ^ (1 << axis) for axis in range(dimension)],
+    )
+    for number, cut in enumerate(progress(cuts, "listing vertices")):
+        rays = _cut(rays, cut, 1 << (dimension + number), limit)
+    return rays
+
+
+def _cut(rays: Rays, cut: Sequence[int], bit: int, limit: int) -> Rays:
+    vectors, tight = rays.vectors, rays.tight
+    heights = vectors @ np.array(cut, object)
+    kept = np.flatnonzero(heights >= 0).tolist()
+    above, below = np.flatnonzero(heights > 0).tolist(), np.flatnonzero(heights < 0).tolist()
+    severed = []
+    for edge in _edges_between(above, below, tight, len(cut)):
+        severed.append(edge)
+        if len(kept) + len(severed) > limit:
+            raise TooLargeError(f"listing the vertices passes the limit of {limit:,}")
+
+    high, low = np.array(severed, int).reshape(-1, 2).T
+    crossings = heights[high, None] * vectors[low] - heights[low, None] * vectors[high]
+    crossings //= np.gcd.reduce(crossings, axis=1, keepdims=True, initial=0)
+    return Rays(
+        np.concatenate([vectors[kept], crossings]),
+        [tight[ray] if heights[ray] else tight[ray] | bit for ray in kept]
+        + [tight[a] & tight[b] | bit for a, b in severed],
+    )
+
+
+def _edges_between(
+    above: list[int], below: list[int], tight: list[int], dimension: int
+) -> Iterator[tuple[int, int]]:
+    """The adjacent pairs: those whose shared constraints hold no third ray.
+
+    A simple ray lies on just `dimension − 1` constraints, and each of its edges leaves one of them.
+    So two simple rays meet in a dictionary of edges, and only the others are compared in pairs.
+    """
+    if not above or not below:
+        return
+    is_simple = [constraints.bit_count() == dimension - 1 for constraints in tight]
+    simple_above = [ray for ray in above if is_simple[ray]]
+    edges = {tight[b] ^ bit: b for b in below if is_simple[b] for bit in _bits(tight[b])}
+    for a in simple_above:
+        for bit in _bits(tight[a]):
+            if (b := edges.get(tight[a] ^ bit)) is not None:
+                yield a, b
+
+    degenerate_below = [ray for ray in below if not is_simple[ray]]
+    rays_on = _RaysOn(tight)
+    for a in above:
+        for b in degenerate_below if is_simple[a] else below:
+            shared = tight[a] & tight[b]
+            if shared.bit_count() >= dimension - 2 and (
+                is_simple[a] or is_simple[b] or rays_on.count(shared) == 2
+            ):
+                yield a, b
+
+
+class _RaysOn(dict[int, int]):
+    """For a constraint's bit, the rays that lie on it, again as bits; filled when first asked."""
+
+    def __init__(self, tight: list[int]) -> None:
+        self.tight = tight
+
+    def __missing__(self, bit: int) -> int:
+        self[bit] = int("".join(["1" if ray & bit else "0" for ray in self.tight]), 2)
+        return self[bit]
+
+    def count(self, constraints: int) -> int:
+        rays = (1 << len(self.tight)) - 1
+        for bit in _bits(constraints):
+            rays &= self[bit]
+        return rays.bit_count()
+
+
+def _bits(mask: int) -> Iterator[int]:
+    while mask:
+        lowest = mask & -mask
+        yield lowest
+        mask ^= lowest

@@ -1,0 +1,194 @@
+"""The simplex method on integers: floats propose a basis, and exact arithmetic decides.
+
+A problem is "maximise c·x subject to Ax + s = b". The unknowns are x followed by the slacks s, and
+each is non-negative, free, or fixed at 0. HiGHS only chooses where the exact pivoting starts, so
+its tolerances can cost time but cannot change an answer.
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeAlias
+
+import highspy
+import numpy as np
+from flint import fmpz_mat
+from numpy.typing import NDArray
+
+from paretomenus.support.errors import ParetoMenusError
+
+Integers: TypeAlias = NDArray[np.object_]
+"""Python integers, which cannot overflow."""
+Mask: TypeAlias = NDArray[np.bool_]
+
+
+class UnboundedError(ParetoMenusError):
+    """The objective has no maximum."""
+
+
+@dataclass
+class Problem:
+    """A is given by its non-zero `entries`, row by row, with their `rows` and `columns`."""
+
+    rows: NDArray[np.int32]
+    columns: NDArray[np.int32]
+    entries: Integers
+    b: Integers
+    free: Mask
+    fixed: Mask
+
+    @property
+    def width(self) -> int:
+        """The number of unknowns that are not slacks."""
+        return len(self.free) - len(self.b)
+
+
+@dataclass(frozen=True)
+class Scaled:
+    """A rational vector over one positive denominator."""
+
+    numerators: Integers
+    denominator: int
+
+
+@dataclass(frozen=True)
+class Optimum:
+    values: Scaled
+    reduced_costs: Scaled
+    is_unique: bool
+    """True when every other unknown has a cost, so that no tie is left to break."""
+
+
+def optimize(problem: Problem, cost: Integers) -> Optimum | None:
+    """An optimal vertex, or None if nothing is feasible. `cost` covers the slacks too."""
+    try:
+        return _pivot_from(_propose_basis(problem, cost), problem, cost)
+    except ZeroDivisionError:  # The proposed basis is singular in exact arithmetic.
+        return _pivot_from(_slack_basis(problem), problem, cost)
+
+
+def _slack_basis(problem: Problem) -> Mask:
+    return np.arange(len(problem.free)) >= problem.width
+
+
+def _propose_basis(problem: Problem, cost: Integers) -> Mask:
+    width, height = problem.width, len(problem.b)
+    scales = np.maximum(abs(problem.b), 1)
+    np.maximum.at(scales, problem.rows, abs(problem.entries))
+    b = (problem.b / scales).astype(float)
+    highs = highspy.Highs()  # type: ignore[no-untyped-call, unused-ignore]
+    highs.setOptionValue("output_flag", False)
+    highs.setOptionValue("presolve", "off")
+    highs.addCols(
+        width,
+        (cost[:width] / -(abs(cost).max() or 1)).astype(float),
+        np.where(problem.free[:width], -np.inf, 0.0),
+        np.where(problem.fixed[:width], 0.0, np.inf),
+        0,
+        np.zeros(width, np.int32),
+        np.empty(0, np.int32),
+        np.empty(0),
+    )
+    highs.addRows(
+        height,
+        np.where(problem.fixed[width:], b, -np.inf),
+        b,
+        len(problem.entries),
+        np.searchsorted(problem.rows, np.arange(height)).astype(np.int32),
+        problem.columns,
+        (problem.entries / scales[problem.rows]).astype(float),
+    )
+    highs.run()
+    if not highs.getBasis().valid or not highs.getNumNz():
+        return _slack_basis(problem)
+    _, unknowns = highs.getBasicVariables()  # HiGHS numbers the slack of row r as −1 − r.
+    basic = np.zeros(width + height, bool)
+    basic[np.where(unknowns < 0, width - 1 - unknowns, unknowns)] = True
+    return basic if basic.sum() == height else _slack_basis(problem)
+
+
+def _pivot_from(basic: Mask, problem: Problem, cost: Integers) -> Optimum | None:
+    """While a bound is broken, reduce the total violation; after that, raise the objective."""
+    free, fixed = problem.free, problem.fixed
+    stalled = False
+    while True:
+        basis = _Basis(problem, basic)
+        values = basis.solve(problem.b)
+        x = values.numerators
+        violation = (~free & (x < 0)).astype(int) - (fixed & (x > 0))
+        reduced = basis.reduced_costs(violation.astype(object) if violation.any() else cost)
+        gains = reduced.numerators
+        improving = np.flatnonzero(~fixed & ((gains > 0) | (free & (gains < 0))))
+        if not len(improving):
+            is_unique = bool((basic | fixed | (gains != 0)).all())
+            return None if violation.any() else Optimum(values, reduced, is_unique)
+
+        # Bland's rule on a degenerate vertex, where it prevents cycling; elsewhere Dantzig's.
+        entering = improving[0 if stalled else np.argmax(abs(gains[improving]))]
+        rates = basis.solve(_column(problem, entering)).numerators
+        rates = -rates if gains[entering] > 0 else rates
+        falls_to_zero = (rates < 0) & (x >= 0)
+        rises_to_zero = (rates > 0) & ((x < 0) | (fixed & (x == 0)))
+        blocking = np.flatnonzero(~free & (falls_to_zero | rises_to_zero))
+        if not len(blocking):
+            raise UnboundedError("the linear program is unbounded")
+        leaving = min(blocking, key=lambda k: Fraction(-x[k], rates[k]))
+        stalled = x[leaving] == 0
+        basic[entering], basic[leaving] = True, False
+
+
+def _column(problem: Problem, unknown: int) -> Integers:
+    column = np.zeros(len(problem.b), object)
+    if unknown >= problem.width:
+        column[unknown - problem.width] = 1
+    else:
+        inside = problem.columns == unknown
+        column[problem.rows[inside]] = problem.entries[inside]
+    return column
+
+
+class _Basis:
+    """Solves with a basis through its square core: the basic columns of A, on the tight rows."""
+
+    def __init__(self, problem: Problem, basic: Mask) -> None:
+        self.problem = problem
+        self.used, self.tight = basic[: problem.width], ~basic[problem.width :]
+        rows, columns = problem.rows, problem.columns
+        inside = self.tight[rows] & self.used[columns]
+        core = np.zeros((self.tight.sum(), self.used.sum()), object)
+        place = self.tight.cumsum()[rows[inside]] - 1, self.used.cumsum()[columns[inside]] - 1
+        core[place] = problem.entries[inside]
+        self.core = fmpz_mat(*core.shape, core.ravel().tolist())
+
+    def solve(self, b: Integers) -> Scaled:
+        """The solution of Ax + s = b that is 0 outside the basis."""
+        problem = self.problem
+        solution = _solve(self.core, b[self.tight])
+        x = np.zeros(problem.width, object)
+        x[self.used] = solution.numerators
+        slacks = _minus_product(b * solution.denominator, problem, x, transposed=False)
+        return Scaled(np.concatenate([x, slacks]), solution.denominator)
+
+    def reduced_costs(self, cost: Integers) -> Scaled:
+        """What raising each unknown would gain; 0 inside the basis."""
+        problem = self.problem
+        direct, of_slacks = cost[: problem.width], cost[problem.width :]
+        direct = _minus_product(direct, problem, of_slacks, transposed=True)
+        solution = _solve(self.core.transpose(), direct[self.used])
+        prices = np.zeros(len(problem.b), object)
+        prices[self.tight] = solution.numerators
+        reduced = _minus_product(direct * solution.denominator, problem, prices, transposed=True)
+        return Scaled(np.concatenate([reduced, -prices]), solution.denominator)
+
+
+def _solve(matrix: fmpz_mat, b: Integers) -> Scaled:
+    numerators, denominator = matrix.solve(fmpz_mat(len(b), 1, b.tolist())).numer_denom()
+    return Scaled(np.array(list(map(int, numerators.entries())), object), int(denominator))
+
+
+def _minus_product(start: Integers, problem: Problem, x: Integers, transposed: bool) -> Integers:
+    """start − Ax, or start − Aᵀx."""
+    to, source = (problem.columns, problem.rows) if transposed else (problem.rows, problem.columns)
+    matters = (x != 0)[source]
+    result = start.copy()
+    np.subtract.at(result, to[matters], problem.entries[matters] * x[source[matters]])
+    return result

@@ -1,0 +1,55 @@
+"""Best-response regions: for each action j, the optimizer's strategies x with j in BR_L(x).
+
+All regions are faces of one polyhedron, {(x, v) : v ≥ u_L(x, j) for every j}. Region j is the face
+on which the j-th inequality is tight.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from paretomenus.exact.cones import MAX_RAYS, extreme_rays
+from paretomenus.exact.linear import Matrix, Vector, dot, flatten, primitive, transpose
+from paretomenus.exact.lp import LinearProgram, weighted_sum
+from paretomenus.exact.simplex import Integers
+
+
+def integer_payoffs(u: Matrix) -> Integers:
+    """The least positive multiple of u in integers. It has the same best responses."""
+    return np.array(primitive(flatten(u)), object).reshape(len(u), -1)
+
+
+def region_corners(u_learner: Matrix, limit: int = MAX_RAYS) -> list[Integers]:
+    """For each action, the vertices of its region, as rows of integer weights."""
+    u = integer_payoffs(u_learner)
+    m, n = u.shape
+    positive = u - u.min() + 1  # Now v > 0, and the polyhedron's cone lies in the orthant.
+    rays = extreme_rays(m + 1, [[*-column, 1] for column in positive.T], limit)
+    return [
+        rays.vectors[[bool(tight >> (m + 1 + j) & 1) for tight in rays.tight], :m] for j in range(n)
+    ]
+
+
+def best_in_region(u: Integers, j: int, objectives: Sequence[Vector]) -> Vector | None:
+    """The x in region j that maximises the objectives in turn, or None if the region is empty."""
+    program = LinearProgram()
+    x = program.distribution(len(u))
+    program.require(*(weighted_sum(lead, x) >= 0 for lead in (u[:, [j]] - u).T.tolist()))
+    solution = program.maximize(*(weighted_sum(objective, x) for objective in objectives))
+    return None if solution is None else solution.values(x)
+
+
+def best_commitment(u_learner: Matrix, objectives: Sequence[Matrix]) -> tuple[Vector, int]:
+    """The x and j in BR_L(x) that maximise the objectives in turn: at most one LP an action."""
+    u = integer_payoffs(u_learner)
+    by_action = list(zip(*map(transpose, objectives), strict=True))
+    ceilings = [max(columns[0]) for columns in by_action]
+    found: list[tuple[list[Fraction], Vector, int]] = []
+    for j in sorted(range(len(ceilings)), key=lambda j: -ceilings[j]):
+        if found and ceilings[j] < max(found)[0][0]:
+            break
+        if (x := best_in_region(u, j, by_action[j])) is not None:
+            found.append(([dot(column, x) for column in by_action[j]], x, j))
+    _, x, j = max(found)
+    return x, j

@@ -1,0 +1,91 @@
+"""The best no-regret menu for a belief about the optimizer: the recipe of Section 1.2."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import permutations
+
+from paretomenus.exact.linear import Matrix, Vector, dot, flatten, normalized, rescaled, reshape
+from paretomenus.exact.lp import LinearProgram, weighted_sum
+from paretomenus.exact.numbers import MatrixLike, NumberLike, as_matrix, as_vector
+from paretomenus.games.game import Game
+from paretomenus.games.profiles import payoff, swap_regret
+from paretomenus.games.values import Outcome, stackelberg, zero_sum
+from paretomenus.menus.menu import Hull, Menu
+from paretomenus.menus.no_regret import no_regret_menu
+from paretomenus.menus.no_swap_regret import no_swap_regret_menu
+from paretomenus.support.errors import InputError, TooLargeError
+
+MAX_OPTIMIZERS = 200
+
+
+@dataclass(frozen=True)
+class Belief:
+    """A distribution over optimizers' payoffs: Appendix B's generalised optimizer."""
+
+    weights: Vector
+    optimizers: tuple[Matrix, ...]
+
+    @classmethod
+    def of(cls, game: Game, entries: Iterable[tuple[NumberLike, MatrixLike]]) -> "Belief":
+        """From (weight, u_O) pairs. Weights are relative: they are scaled to sum to 1."""
+        pairs = list(entries)
+        if len(pairs) > MAX_OPTIMIZERS:
+            raise TooLargeError(f"{len(pairs)} optimizers pass the limit of {MAX_OPTIMIZERS}")
+        weights = as_vector([weight for weight, _ in pairs], "weights")
+        if min(weights) < 0 or not any(weights):
+            raise InputError("weights must be non-negative, and not all 0")
+        optimizers = (
+            as_matrix(u, f"optimizer {position}", game.shape)
+            for position, (_, u) in enumerate(pairs, start=1)
+        )
+        return cls(normalized(weights), tuple(optimizers))
+
+    def learner_value(self, menu: Menu) -> Fraction:
+        """V_L(M, O): the learner's expected payoff."""
+        return dot(self.weights, [menu.value(u).learner for u in self.optimizers])
+
+
+@dataclass(frozen=True)
+class Design:
+    menu: Menu
+    learner: Fraction
+    """The learner's expected payoff under the belief."""
+    outcomes: tuple[Outcome, ...]
+    """What each optimizer of the belief picks from the menu."""
+
+
+def design(game: Game, belief: Belief | Iterable[tuple[NumberLike, MatrixLike]]) -> Design:
+    """M_NSR, extended by a no-regret profile for each optimizer that is worth offering one."""
+    if not isinstance(belief, Belief):
+        belief = Belief.of(game, belief)
+    # An offer worth only U_ZS does no better than M_NSR, and Theorem 4.1 forbids keeping it.
+    floor = zero_sum(game).value
+    offers = [
+        offer
+        for offer in dict.fromkeys(_best_offers(game, belief))
+        if payoff(game.learner, offer) > floor and swap_regret(game.learner, offer)
+    ]
+    # M_NSR's vertices are vertices of M_NR, so only an offer can fail to be extreme.
+    points = [*no_swap_regret_menu(game).vertices, *offers]
+    for offer in offers:
+        if offer in Hull(game, others := [point for point in points if point is not offer]):
+            points = others
+    menu = Hull(game, points, extreme=True)
+    menu.name, menu.between_regret_menus = "the designed menu", True
+    outcomes = tuple(menu.value(u) for u in belief.optimizers)
+    return Design(menu, dot(belief.weights, [outcome.learner for outcome in outcomes]), outcomes)
+
+
+def _best_offers(game: Game, belief: Belief) -> list[Matrix]:
+    """One LP: each optimizer likes its offer no less than M_NSR, and no less than any other."""
+    program = LinearProgram()
+    optimizers = [rescaled(u) for u in belief.optimizers]
+    offers = [no_regret_menu(game).add_profile(program) for _ in optimizers]
+    worth = [[weighted_sum(flatten(u), offer) for offer in offers] for u in optimizers]
+    for k, u in enumerate(optimizers):
+        program.require(worth[k][k] >= stackelberg(game, u).optimizer)
+    program.require(*(worth[k][k] >= worth[k][j] for k, j in permutations(range(len(offers)), 2)))
+    earned = [weighted_sum(flatten(game.learner), offer) for offer in offers]
+    solution = program.optimum(weighted_sum(belief.weights, earned))
+    return [reshape(solution.values(offer), game.n) for offer in offers]

@@ -1,0 +1,129 @@
+"""Pareto dominance between polytopes (Definition 3.2), decided, with a witness each way."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import count, pairwise
+from random import Random
+from typing import Literal
+
+from paretomenus.exact.linear import Matrix, difference, flatten, negated, rescaled, reshape
+from paretomenus.exact.lp import LinearProgram, weighted_sum
+from paretomenus.games.profiles import payoff
+from paretomenus.menus.menu import Menu
+from paretomenus.menus.plane import frontier, tilted
+from paretomenus.support.errors import InputError
+from paretomenus.support.progress import progress
+
+Relation = Literal["dominates", "dominated", "equal", "incomparable"]
+
+RANDOM_TRIES = 12
+
+
+@dataclass(frozen=True)
+class Comparison:
+    relation: Relation
+    """How the first menu stands to the second. "equal" means the same V_L at every u_O."""
+    first_better_at: Matrix | None
+    second_better_at: Matrix | None
+    complete: bool
+    """False if either is only an inner bound: then nothing follows for the menu that it bounds."""
+
+
+def compare(first: Menu, second: Menu) -> Comparison:
+    """Decide whether either menu dominates the other."""
+    if first.game.learner != second.game.learner:
+        raise InputError("the two menus belong to games with different payoffs for the learner")
+    ahead, behind = better_at(first, second), better_at(second, first)
+    relation: Relation
+    if ahead:
+        relation = "incomparable" if behind else "dominates"
+    else:
+        relation = "dominated" if behind else "equal"
+    return Comparison(relation, ahead, behind, first.complete and second.complete)
+
+
+def better_at(first: Menu, second: Menu) -> Matrix | None:
+    """A u_O in [−1, 1] with V_L(first, u_O) > V_L(second, u_O), or None if there is none."""
+    for u in _likely_witnesses(first):
+        if _is_better(first, second, u):
+            return _simplified(first, second, u)
+    separations = [separating_payoff(first, second), separating_payoff(second, first)]
+    if not any(separations):
+        return None
+    swept = (better_along(first, second, u) for u in separations if u)
+    witness = next(filter(None, swept), None) or _better_at_some_vertices(first, second)
+    return _simplified(first, second, witness) if witness else None
+
+
+def separating_payoff(inner: Menu, outer: Menu) -> Matrix | None:
+    """A u_O that earns more on `outer` than on `inner`, or None if `inner` contains `outer`."""
+    point = inner.point_outside(outer)
+    if point is None:
+        return None
+    return reshape(difference(flatten(point), flatten(inner.nearest(point))), inner.game.n)
+
+
+def better_along(first: Menu, second: Menu, u: Matrix) -> Matrix | None:
+    """A payoff u + t·u_L at which `first` is better, if there is one. V_L is a step function of t."""
+    curves = frontier(first, u), frontier(second, u)
+    steps = sorted({Fraction(0), *curves[0].tilts, *curves[1].tilts})
+    for low, high in pairwise([steps[0] - 1, *steps, steps[-1] + 1]):
+        t = (low + high) / 2
+        if curves[0].learner_value(t) > curves[1].learner_value(t):
+            return tilted(first.game, u, t)
+    return None
+
+
+def _is_better(first: Menu, second: Menu, u: Matrix) -> bool:
+    return first.value(u).learner > second.value(u).learner
+
+
+def _likely_witnesses(menu: Menu) -> Iterator[Matrix]:
+    """Menus differ most where the optimizer is nearly hostile."""
+    m, n = menu.game.shape
+    hostile = negated(rescaled(menu.game.learner))
+    yield hostile
+    yield negated(hostile)
+    random = Random(0)
+    for attempt in progress(range(RANDOM_TRIES), "trying optimizers"):
+        noise = [Fraction(random.randint(-99, 99), 99) for _ in range(m * n)]
+        cells = zip(noise, flatten(hostile), strict=True)
+        yield reshape([entry + 2 ** (attempt % 4) * hurt for entry, hurt in cells], n)
+
+
+def _better_at_some_vertices(first: Menu, second: Menu) -> Matrix | None:
+    """By Theorem C.6 ties can be ignored, so a witness singles out one vertex of each menu."""
+    u_learner = first.game.learner
+    rivals = [(w, payoff(u_learner, w), w in first) for w in second.vertices]
+    only_in_second = [rival for rival in rivals if not rival[2]]
+    for v in progress(first.vertices, "comparing vertices"):
+        worth = payoff(u_learner, v)
+        # If each menu holds the other's vertex, one payoff cannot single out both.
+        for w, rival_worth, _ in only_in_second if v in second else rivals:
+            if worth > rival_worth and (u := singling_out((first, v), (second, w))):
+                return u
+    return None
+
+
+def singling_out(*choices: tuple[Menu, Matrix]) -> Matrix | None:
+    """A u_O for which each given vertex is the only best point of its menu, if there is one."""
+    m, n = choices[0][0].game.shape
+    program = LinearProgram()
+    u = program.variables(m * n, free=True)
+    for menu, vertex in choices:
+        leads = (difference(flatten(vertex), flatten(w)) for w in menu.vertices if w != vertex)
+        program.require(*(weighted_sum(lead, u) >= 1 for lead in leads))
+    solution = program.maximize()
+    return None if solution is None else reshape(solution.values(u), n)
+
+
+def _simplified(first: Menu, second: Menu, witness: Matrix) -> Matrix:
+    """The witness scaled into [−1, 1], with the shortest denominators that keep it one."""
+    u = rescaled(witness)
+    for doublings in count():
+        bound = 10**2**doublings
+        rounded = tuple(tuple(entry.limit_denominator(bound) for entry in row) for row in u)
+        if rounded == u or _is_better(first, second, rounded):
+            break
+    return rounded

@@ -1,0 +1,148 @@
+"""Theorem 3.3's condition: for every x there is a y with x ⊗ y in the menu.
+
+The condition is bilinear, so checking pure x is not enough. Cheap certificates come first, then
+linear arithmetic, and last z3's decision procedure for the reals.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from paretomenus.exact.linear import (
+    Matrix,
+    Vector,
+    combine,
+    dot,
+    flatten,
+    normalized,
+    reshape,
+    transpose,
+    uniform,
+    unit,
+)
+from paretomenus.exact.lp import Linear, LinearProgram
+from paretomenus.exact.polytopes import half_spaces_of
+from paretomenus.games.assumptions import strict_incentive, weakly_dominated_actions
+from paretomenus.games.profiles import learner_marginal, optimizer_marginal
+from paretomenus.menus.menu import Hull, Menu
+from paretomenus.menus.no_regret import no_regret_menu
+from paretomenus.menus.no_swap_regret import no_swap_regret_menu
+from paretomenus.support.budget import Budget
+from paretomenus.support.errors import TooLargeError
+
+DEFAULT_SECONDS = 10.0
+MAX_FACETS = 5_000
+LINEAR_ROUNDS = 12
+
+
+@dataclass(frozen=True)
+class Feasibility:
+    feasible: bool | None
+    """None if undecided."""
+    reason: str
+    offending_x: Vector | None = None
+    """On a "no": an x with no x ⊗ y in the menu."""
+
+
+UNDECIDED = Feasibility(None, "Theorem 3.3's condition was not decided within the time budget")
+
+
+def responses(menu: Menu, x: Sequence[Fraction]) -> tuple[LinearProgram, list[Linear]]:
+    """The y with x ⊗ y in the menu, as a linear program and its variables."""
+    program = LinearProgram()
+    y = program.distribution(menu.game.n)
+    for row, x_i in zip(reshape(menu.add_profile(program), menu.game.n), x, strict=True):
+        program.require(*(cell.equals(y_j * x_i) for cell, y_j in zip(row, y, strict=True)))
+    return program, y
+
+
+def response(menu: Menu, x: Sequence[Fraction]) -> Vector | None:
+    """Some y with x ⊗ y in the menu, if there is one."""
+    program, y = responses(menu, x)
+    solution = program.maximize()
+    return None if solution is None else solution.values(y)
+
+
+def feasibility(menu: Menu, seconds: float = DEFAULT_SECONDS) -> Feasibility:
+    """Decide the condition. With m ≥ 2 it holds exactly for the menus of algorithms."""
+    budget = Budget(seconds)
+    game = menu.game
+    try:
+        missing = (
+            None if menu.between_regret_menus else menu.point_outside(no_swap_regret_menu(game))
+        )
+        if missing is None:
+            return Feasibility(True, "it contains M_NSR")
+        for x in [*(unit(game.m, i) for i in range(game.m)), uniform(game.m)]:
+            if response(menu, x) is None:
+                return _refuted_by(x)
+        if menu <= no_regret_menu(game) and not weakly_dominated_actions(game):
+            return _refuted_by(_unanswered_near(menu, missing))
+        return _decide(menu, _half_spaces(menu), budget)
+    except TooLargeError as error:
+        return Feasibility(None, f"Theorem 3.3's condition was not decided: {error}")
+
+
+def _refuted_by(x: Vector) -> Feasibility:
+    return Feasibility(False, f"no y has x ⊗ y in it for x = ({', '.join(map(str, x))})", x)
+
+
+def _unanswered_near(menu: Menu, missing: Matrix) -> Vector:
+    """Lemma 3.8's proof. Near a missing x ⊗ j only j has no regret, and the menu is closed."""
+    x, j = optimizer_marginal(missing), learner_marginal(missing).index(1)
+    incentive = strict_incentive(menu.game, j)
+    assert incentive is not None
+    step = Fraction(1, 2)
+    while response(menu, nearby := combine([1 - step, step], [x, incentive])) is not None:
+        step *= step
+    return nearby
+
+
+def _half_spaces(menu: Menu) -> Sequence[Matrix]:
+    if not isinstance(menu, Hull):
+        return menu.half_spaces
+    normals = half_spaces_of([flatten(point) for point in menu.points], MAX_FACETS)
+    return [reshape(normal, menu.game.n) for normal in normals]
+
+
+def _decide(menu: Menu, half_spaces: Sequence[Matrix], budget: Budget) -> Feasibility:
+    import z3  # Loaded only when no cheap certificate decides.
+
+    from paretomenus.exact import smt
+
+    m, n = menu.game.shape
+    x, y = smt.reals("x", m), smt.reals("y", n)
+
+    def find_x(solver: z3.Solver) -> Vector | bool:
+        """A model's x; else whether it is certain that there is none."""
+        solver.set(timeout=int(1000 * budget.remaining) + 1)
+        verdict = z3.unknown if budget.spent else solver.check()
+        if verdict == z3.sat:
+            return normalized(smt.rational_values(solver.model(), x))
+        return bool(verdict == z3.unsat)
+
+    # One y serves a whole polytope of x. Keep asking for an x that no y so far serves.
+    unserved = z3.SolverFor("QF_LRA")
+    unserved.add(smt.is_distribution(x))
+    new_ys = [unit(n, j) for j in range(n)]
+    for _ in range(LINEAR_ROUNDS):
+        for known in new_ys:
+            heights = [smt.linear_form([dot(row, known) for row in h], x) for h in half_spaces]
+            unserved.add(z3.Or([height < 0 for height in heights]))
+        found = find_x(unserved)
+        if isinstance(found, bool):
+            return Feasibility(True, "finitely many y serve every x") if found else UNDECIDED
+        if (answer := response(menu, found)) is None:
+            return _refuted_by(found)
+        new_ys = [answer]
+
+    heights = [dot([smt.linear_form(column, x) for column in transpose(h)], y) for h in half_spaces]
+    outside = z3.Or([height < 0 for height in heights])
+    unanswered = z3.Tactic("nlqsat").solver()
+    unanswered.add(
+        smt.is_distribution(x), z3.ForAll(y, z3.Implies(smt.is_distribution(y), outside))
+    )
+    found = find_x(unanswered)
+    if isinstance(found, bool):
+        return Feasibility(True, "z3 shows that every x has a y") if found else UNDECIDED
+    return _refuted_by(found) if response(menu, found) is None else UNDECIDED

@@ -1,0 +1,98 @@
+"""Menus given by half-spaces. Their values come from linear programs, and list no vertices."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import overload
+
+from paretomenus.exact.cones import extreme_rays
+from paretomenus.exact.linear import (
+    Matrix,
+    flatten,
+    negated,
+    primitive,
+    reshape,
+)
+from paretomenus.exact.lp import Linear, LinearProgram, weighted_sum
+from paretomenus.exact.numbers import MatrixLike, as_matrix
+from paretomenus.exact.polytopes import on_simplex
+from paretomenus.exact.simplex import Integers
+from paretomenus.games.game import Game
+from paretomenus.games.profiles import payoff
+from paretomenus.menus.menu import Menu
+from paretomenus.support.errors import InputError
+
+
+class Intersection(Menu):
+    """The profiles that lie in every one of some half-spaces. Only `vertices` lists vertices."""
+
+    def list_vertices(self, limit: int) -> Sequence[Matrix]:
+        cuts = [primitive(flatten(half_space)) for half_space in self.half_spaces]
+        return Vertices(extreme_rays(self.game.m * self.game.n, cuts, limit).vectors, self.game.n)
+
+    def add_profile(self, program: LinearProgram) -> list[Linear]:
+        cells = program.distribution(self.game.m * self.game.n)
+        program.require(*(weighted_sum(flatten(h), cells) >= 0 for h in self.half_spaces))
+        return cells
+
+    @cached_property
+    def _program(self) -> tuple[LinearProgram, list[Linear]]:
+        program = LinearProgram()
+        return program, self.add_profile(program)
+
+    def maximize(self, *objectives: Matrix) -> Matrix:
+        program, cells = self._program
+        solution = program.maximize(*(weighted_sum(flatten(u), cells) for u in objectives))
+        if solution is None:
+            raise InputError("no profile lies in all of the half-spaces")
+        return reshape(solution.values(cells), self.game.n)
+
+    def point_outside(self, of: Menu) -> Matrix | None:
+        for half_space in self.half_spaces:
+            lowest = of.maximize(negated(half_space))
+            if payoff(half_space, lowest) < 0:
+                return lowest
+        return None
+
+    def _holds(self, profile: Matrix) -> bool:
+        return all(payoff(half_space, profile) >= 0 for half_space in self.half_spaces)
+
+
+class CutOut(Intersection):
+    def __init__(self, game: Game, half_spaces: Sequence[Matrix]) -> None:
+        self.game, self._half_spaces = game, tuple(half_spaces)
+
+    @property
+    def half_spaces(self) -> Sequence[Matrix]:
+        return self._half_spaces
+
+
+class Vertices(Sequence[Matrix]):
+    """Profiles, kept as rows of integer weights and turned into Fractions when they are read."""
+
+    def __init__(self, weights: Integers, n: int) -> None:
+        self._weights, self._n = weights, n
+
+    def __len__(self) -> int:
+        return len(self._weights)
+
+    @overload
+    def __getitem__(self, index: int) -> Matrix: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Vertices": ...
+    def __getitem__(self, index: int | slice) -> "Matrix | Vertices":
+        if isinstance(index, slice):
+            return type(self)(self._weights[index], self._n)
+        return self._profile(self._weights[index].tolist())
+
+    def _profile(self, row: list[int]) -> Matrix:
+        return reshape(on_simplex(row), self._n)
+
+    def __repr__(self) -> str:
+        return repr(tuple(self)) if len(self) <= 20 else f"<{len(self):,} vertices>"
+
+
+def cut_out(game: Game, half_spaces: Iterable[MatrixLike]) -> Menu:
+    """The profiles φ with h(φ) ≥ 0 for each h. For h(φ) ≥ c, subtract c from every entry of h."""
+    menu = CutOut(game, [as_matrix(h, "half-space", game.shape) for h in half_spaces])
+    menu.maximize()  # An empty menu is refused here.
+    return menu

@@ -1,0 +1,223 @@
+"""Polytopes of profiles, and those given as a convex hull.
+
+A half-space is an m × n matrix h, and holds the profiles φ with h(φ) ≥ 0. Whether a polytope is
+the menu of some algorithm is Theorem 3.3's question: see `feasibility`.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import cached_property
+
+from paretomenus.exact.cones import MAX_RAYS
+from paretomenus.exact.linear import (
+    Matrix,
+    Vector,
+    flatten,
+    negated,
+    primitive,
+    reshape,
+    squared_distance,
+)
+from paretomenus.exact.lp import Linear, LinearProgram, weighted_sum
+from paretomenus.exact.nearest import nearest_point
+from paretomenus.exact.numbers import MatrixLike, as_matrix
+from paretomenus.exact.polytopes import convex_weights, extreme_points, half_spaces_of
+from paretomenus.games.game import Game
+from paretomenus.games.profiles import payoff
+from paretomenus.games.values import Outcome
+from paretomenus.support.errors import InputError
+
+
+class Menu(ABC):
+    """A non-empty polytope of profiles. `<=` is inclusion, `==` equality, and `in` membership."""
+
+    game: Game
+    name: str = "the menu"
+    complete: bool = True
+    """False if this is only an inner bound of the menu that it stands for."""
+    between_regret_menus: bool = False
+    """True if M_NSR ⊆ M ⊆ M_NR by construction, which saves checking it."""
+
+    @abstractmethod
+    def list_vertices(self, limit: int) -> Sequence[Matrix]:
+        """The vertices; `TooLargeError` if finding them takes a list longer than `limit`."""
+
+    @property
+    @abstractmethod
+    def half_spaces(self) -> Sequence[Matrix]:
+        """Half-spaces that cut the menu out of the simplex."""
+
+    @abstractmethod
+    def maximize(self, *objectives: Matrix) -> Matrix:
+        """A vertex that maximises the first objective; the next ones break ties."""
+
+    @abstractmethod
+    def add_profile(self, program: LinearProgram) -> list[Linear]:
+        """Add a profile of this menu to a linear program, and return its cells row by row."""
+
+    @abstractmethod
+    def point_outside(self, of: "Menu") -> Matrix | None:
+        """A vertex of the menu `of` that is not in this one, or None if this one contains it."""
+
+    @abstractmethod
+    def _holds(self, profile: Matrix) -> bool:
+        """Membership, for a point of the simplex."""
+
+    @cached_property
+    def vertices(self) -> Sequence[Matrix]:
+        return self.list_vertices(MAX_RAYS)
+
+    def value(self, u_optimizer: MatrixLike | None = None) -> Outcome:
+        """The optimizer's choice, with ties to the learner. `.learner` is V_L(M, u_O)."""
+        u = self.game.optimizer_payoffs(u_optimizer)
+        return Outcome.at(self.maximize(u, self.game.learner), self.game, u, self.complete)
+
+    @cached_property
+    def minimum_value(self) -> Fraction:
+        """U⁻(M): the least that the learner can get."""
+        return payoff(self.game.learner, self.maximize(negated(self.game.learner)))
+
+    @cached_property
+    def maximum_value(self) -> Fraction:
+        """U⁺(M): the most that the learner can get."""
+        return payoff(self.game.learner, self.maximize(self.game.learner))
+
+    @property
+    def minimum_value_set(self) -> "Menu":
+        """M⁻."""
+        return self._face(self.minimum_value)
+
+    @property
+    def maximum_value_set(self) -> "Menu":
+        """M⁺."""
+        return self._face(self.maximum_value)
+
+    def _face(self, value: Fraction) -> "Menu":
+        on_face = [v for v in self.vertices if payoff(self.game.learner, v) == value]
+        return Hull(self.game, on_face, self.complete, extreme=True)
+
+    def nearest(self, profile: MatrixLike) -> Matrix:
+        """The point of the menu nearest to `profile`."""
+
+        def farthest_along(direction: Vector) -> Vector:
+            return flatten(self.maximize(reshape(direction, self.game.n)))
+
+        target = flatten(as_matrix(profile, "profile", self.game.shape))
+        return reshape(nearest_point(target, farthest_along), self.game.n)
+
+    def squared_distance(self, profile: MatrixLike) -> Fraction:
+        """The squared Euclidean distance to `profile`, which unlike its root is rational."""
+        target = as_matrix(profile, "profile", self.game.shape)
+        return squared_distance(flatten(target), flatten(self.nearest(target)))
+
+    def __contains__(self, profile: MatrixLike) -> bool:
+        point = as_matrix(profile, "profile", self.game.shape)
+        return _is_profile(point) and self._holds(point)
+
+    def __le__(self, other: "Menu") -> bool:
+        return self.game.shape == other.game.shape and other.point_outside(self) is None
+
+    def __lt__(self, other: "Menu") -> bool:
+        return self <= other and not other <= self
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Menu) and self <= other and other <= self
+
+    def __str__(self) -> str:
+        return self.name if self.complete else f"an inner bound of {self.name}"
+
+    def __repr__(self) -> str:
+        return f"<{self}, in a {self.game.m} × {self.game.n} game>"
+
+
+class Hull(Menu):
+    """The convex hull of some profiles."""
+
+    def __init__(
+        self, game: Game, points: Sequence[Matrix], complete: bool = True, extreme: bool = False
+    ) -> None:
+        self.game, self.points, self.complete = game, tuple(points), complete
+        if extreme:
+            self.vertices = self.points
+
+    def list_vertices(self, limit: int) -> Sequence[Matrix]:
+        return self.vertices
+
+    @cached_property
+    def vertices(self) -> Sequence[Matrix]:
+        return tuple(reshape(v, self.game.n) for v in extreme_points(map(flatten, self.points)))
+
+    @cached_property
+    def half_spaces(self) -> Sequence[Matrix]:
+        normals = half_spaces_of([flatten(point) for point in self.points])
+        return tuple(reshape(normal, self.game.n) for normal in normals)
+
+    @cached_property
+    def _rays(self) -> list[tuple[list[tuple[int, int]], int]]:
+        """Each point as its non-zero cells with integer weights, and their sum."""
+        rays = [primitive(flatten(point)) for point in self.points]
+        return [([(cell, w) for cell, w in enumerate(ray) if w], sum(ray)) for ray in rays]
+
+    def maximize(self, *objectives: Matrix) -> Matrix:
+        best = list(range(len(self.points)))
+        for objective in objectives:
+            if len(best) > 1:
+                u = primitive(flatten(objective))
+                rays = [self._rays[index] for index in best]
+                scores = [Fraction(sum(u[c] * w for c, w in cells), mass) for cells, mass in rays]
+                top = max(scores)
+                best = [index for index, score in zip(best, scores, strict=True) if score == top]
+        return max(self.points[index] for index in best)  # The lexicographic maximum is extreme.
+
+    def add_profile(self, program: LinearProgram) -> list[Linear]:
+        weights = program.distribution(len(self.points))
+        return [
+            weighted_sum(cell, weights) for cell in zip(*map(flatten, self.points), strict=True)
+        ]
+
+    def point_outside(self, of: Menu) -> Matrix | None:
+        return next((vertex for vertex in of.vertices if not self._holds(vertex)), None)
+
+    def _holds(self, profile: Matrix) -> bool:
+        if profile in self._listed:
+            return True
+        target = flatten(profile)
+        usable = [
+            flatten(point)
+            for point, (cells, _) in zip(self.points, self._rays, strict=True)
+            if all(target[cell] for cell, _ in cells)
+        ]
+        return bool(usable) and convex_weights(target, usable) is not None
+
+    @cached_property
+    def _listed(self) -> frozenset[Matrix]:
+        return frozenset(self.points)
+
+    def __repr__(self) -> str:
+        return f"{super().__repr__()[:-1]}: the hull of {len(self.points)} profiles>"
+
+
+def hull(
+    game: Game, profiles: Iterable[MatrixLike], complete: bool = True, extreme: bool = False
+) -> Hull:
+    """The convex hull of `profiles`. `extreme` promises that they are exactly its vertices."""
+    points = []
+    for position, profile in enumerate(profiles, start=1):
+        points.append(as_matrix(profile, f"profile {position}", game.shape))
+        if not _is_profile(points[-1]):
+            raise InputError(f"profile {position}: its entries must be non-negative and sum to 1")
+    if not points:
+        raise InputError("a menu needs at least one profile")
+    return Hull(game, points, complete, extreme)
+
+
+def squared_hausdorff_distance(first: Menu, second: Menu) -> Fraction:
+    """The distance to a convex set is convex, so its greatest value is at a vertex."""
+    pairs = (first, second), (second, first)
+    return max(other.squared_distance(v) for menu, other in pairs for v in menu.vertices)
+
+
+def _is_profile(point: Matrix) -> bool:
+    weights = [weight for row in point for weight in row if weight]
+    return sum(weights) == 1 and min(weights) > 0

@@ -1,0 +1,46 @@
+"""M_NR: the profiles that meet the no-regret constraint (2)."""
+
+from functools import cached_property
+
+from paretomenus.exact.linear import Matrix, flatten, rescaled, reshape, transpose
+from paretomenus.exact.lp import Linear, LinearProgram, summed, weighted_sum
+from paretomenus.games.game import Game
+from paretomenus.games.profiles import regret
+from paretomenus.menus.intersection import Intersection
+
+
+class NoRegretMenu(Intersection):
+    name = "M_NR"
+    between_regret_menus = True
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+    @cached_property
+    def half_spaces(self) -> tuple[Matrix, ...]:
+        """For each fixed action k: the learner gets no less than k would."""
+        return tuple(
+            tuple(tuple(u - row[k] for u in row) for row in self.game.learner)
+            for k in range(self.game.n)
+        )
+
+    def add_profile(self, program: LinearProgram) -> list[Linear]:
+        # Naming the marginal and the payoff takes 3mn coefficients, where (2) as it stands has mn².
+        m, n = self.game.shape
+        u = rescaled(self.game.learner)
+        cells, marginal = program.variables(m * n), program.distribution(m)
+        earned = program.variables(1)[0] - 2  # Its bound is never reached, so it adds no vertex.
+        program.require(
+            *(summed(row).equals(x) for row, x in zip(reshape(cells, n), marginal, strict=True)),
+            weighted_sum(flatten(u), cells).equals(earned),
+            *(weighted_sum(column, marginal) <= earned for column in transpose(u)),
+        )
+        return cells
+
+    def _holds(self, profile: Matrix) -> bool:
+        return regret(self.game.learner, profile) <= 0
+
+
+def no_regret_menu(game: Game) -> NoRegretMenu:
+    """M_NR, the largest menu that a no-regret algorithm can have."""
+    return NoRegretMenu(game)

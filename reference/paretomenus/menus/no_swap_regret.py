@@ -1,0 +1,65 @@
+"""M_NSR: the profiles that meet the no-swap-regret constraints (3).
+
+By Lemma 3.7 its vertices are the x ⊗ j with x a vertex of j's best-response region.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import permutations
+
+import numpy as np
+
+from paretomenus.exact.linear import Matrix
+from paretomenus.exact.polytopes import ZERO, on_simplex
+from paretomenus.games.game import Game
+from paretomenus.games.profiles import swap_regret
+from paretomenus.games.regions import region_corners
+from paretomenus.games.values import stackelberg_profile
+from paretomenus.menus.intersection import Intersection, Vertices
+
+
+class NoSwapRegretMenu(Intersection):
+    name = "M_NSR"
+    between_regret_menus = True
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+    @cached_property
+    def half_spaces(self) -> tuple[Matrix, ...]:
+        return tuple(
+            no_gain_from_swap(self.game, j, k) for j, k in permutations(range(self.game.n), 2)
+        )
+
+    def list_vertices(self, limit: int) -> Sequence[Matrix]:
+        regions = region_corners(self.game.learner, limit)
+        actions = np.repeat(range(self.game.n), [len(corners) for corners in regions])
+        return _Products(np.column_stack([actions, np.concatenate(regions)]), self.game.n)
+
+    def maximize(self, *objectives: Matrix) -> Matrix:
+        return stackelberg_profile(self.game, objectives or [self.game.learner])
+
+    def _holds(self, profile: Matrix) -> bool:
+        return swap_regret(self.game.learner, profile) == 0
+
+
+class _Products(Vertices):
+    """Profiles x ⊗ j, each kept as j followed by the weights of x."""
+
+    def _profile(self, row: list[int]) -> Matrix:
+        j, *weights = row
+        before, after = (ZERO,) * j, (ZERO,) * (self._n - j - 1)
+        return tuple((*before, x_i, *after) for x_i in on_simplex(weights))
+
+
+def no_gain_from_swap(game: Game, j: int, k: int) -> Matrix:
+    """The half-space in which playing k in place of j gains the learner nothing."""
+    return tuple(
+        tuple(row[j] - row[k] if column == j else ZERO for column in range(game.n))
+        for row in game.learner
+    )
+
+
+def no_swap_regret_menu(game: Game) -> NoSwapRegretMenu:
+    """M_NSR, the menu of every no-swap-regret algorithm (Theorem 3.9)."""
+    return NoSwapRegretMenu(game)

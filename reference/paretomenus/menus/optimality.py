@@ -1,0 +1,149 @@
+"""Pareto-optimality of a polytope, with the dominating menu when there is one.
+
+A menu must hold the learner's best profiles (Lemma 4.2). After that only its minimum-value set
+matters: it is dominated exactly when a vertex of M⁻ can be cut off and leave a menu. Theorem 4.1
+says which vertices can be, for no-regret menus. For the others, and for games that break the
+standing assumptions, the argument is in `spec/any-polytope.md`.
+"""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from paretomenus.exact.linear import Matrix, combine_matrices, flatten, negated, unit
+from paretomenus.games.assumptions import (
+    best_profiles,
+    broken_assumptions,
+    strict_incentive,
+    weakly_dominated_actions,
+)
+from paretomenus.games.profiles import learner_marginal, optimizer_marginal, product, swap_regret
+from paretomenus.menus.feasibility import DEFAULT_SECONDS, feasibility, responses
+from paretomenus.menus.menu import Hull, Menu
+from paretomenus.menus.no_regret import no_regret_menu
+from paretomenus.menus.no_swap_regret import (
+    NoSwapRegretMenu,
+    no_gain_from_swap,
+    no_swap_regret_menu,
+)
+from paretomenus.support.budget import Budget
+from paretomenus.support.errors import TooLargeError
+from paretomenus.support.progress import progress
+
+MAX_LISTED = 20_000
+"""A dominating menu with more vertices is described, and not listed."""
+CUT_DEPTHS = [Fraction(1, 8**power) for power in range(5)]
+
+
+@dataclass(frozen=True)
+class Optimality:
+    optimal: bool | None
+    """None if undecided."""
+    reason: str
+    dominated_by: Menu | None = None
+    spare_vertex: Matrix | None = None
+    """The vertex of M⁻ that the dominating menu gives up."""
+
+
+def pareto_optimality(menu: Menu, seconds: float = DEFAULT_SECONDS) -> Optimality:
+    """Decide whether any menu at all dominates this one. `seconds` limits the searches."""
+    if not menu.complete:
+        return Optimality(None, f"only {menu} is known, and it settles nothing about the whole")
+    budget = Budget(seconds)
+    condition = feasibility(menu, seconds)
+    if condition.feasible is None:
+        return Optimality(None, condition.reason)
+    if not condition.feasible:
+        return Optimality(False, f"it is no algorithm's menu (Theorem 3.3): {condition.reason}")
+    try:
+        verdict = _by_best_profiles(menu) or _by_theorem_4_1(menu) or _by_cutting(menu, budget)
+    except TooLargeError as error:
+        verdict = Optimality(None, f"Theorem 4.1 does not apply, and {error}")
+    if broken := broken_assumptions(menu.game):
+        caveat = f"the paper's assumptions fail ({'; '.join(broken)}), and are not relied on"
+        return replace(verdict, reason=f"{verdict.reason}; {caveat}")
+    return verdict
+
+
+def _by_best_profiles(menu: Menu) -> Optimality | None:
+    game = menu.game
+    best = best_profiles(game)
+    if menu.minimum_value == max(flatten(game.learner)):
+        return Optimality(True, "the learner always gets its greatest payoff")
+    if game.m == 1:
+        reason = "the optimizer has one action, and the learner's best reply to it does better"
+        return Optimality(False, reason, Hull(game, best[:1]))
+    if menu.between_regret_menus or all(profile in menu for profile in best):
+        return None
+    reason = "it lacks a best profile of the learner, and adding that dominates it (Lemma 4.2)"
+    return Optimality(False, reason, Hull(game, [*menu.vertices, *best]))
+
+
+def _by_theorem_4_1(menu: Menu) -> Optimality | None:
+    game, least = menu.game, no_swap_regret_menu(menu.game)
+    if not (menu.between_regret_menus or least <= menu <= no_regret_menu(game)):
+        return None
+    spare = worst_vertex_with_swap_regret(menu)
+    if spare is None:
+        reason = "it is no-regret, and has the minimum-value set of M_NSR (Theorem 4.1)"
+        return None if weakly_dominated_actions(game) else Optimality(True, reason)
+    reason = (
+        "a vertex of its minimum-value set has swap regret, and the hull of its other vertices"
+        " with M_NSR dominates it (Theorem 4.1)"
+    )
+    try:
+        kept = dict.fromkeys(v for v in menu.list_vertices(MAX_LISTED) if v != spare)
+    except TooLargeError:
+        reason += f"; that menu is too large to list (the limit is {MAX_LISTED:,} vertices)"
+        return Optimality(False, reason, None, spare)
+    added = [v for v in least.vertices if v not in kept]
+    return Optimality(False, reason, Hull(game, [*kept, *added], extreme=not added), spare)
+
+
+def worst_vertex_with_swap_regret(menu: Menu) -> Matrix | None:
+    """A vertex of M⁻ outside M_NSR, found by linear programs on that face."""
+    if isinstance(menu, NoSwapRegretMenu):
+        return None
+    game, hurt = menu.game, negated(menu.game.learner)
+    for j in progress(range(game.n), "searching the minimum-value set"):
+        most_of_j = menu.maximize(hurt, (unit(game.n, j),) * game.m)
+        if swap_regret(game.learner, most_of_j):
+            return most_of_j
+        for k in range(game.n) if learner_marginal(most_of_j)[j] else ():
+            vertex = menu.maximize(hurt, negated(no_gain_from_swap(game, j, k)))
+            if swap_regret(game.learner, vertex):
+                return vertex
+    return None
+
+
+def _by_cutting(menu: Menu, budget: Budget) -> Optimality:
+    doubtful = [v for v in menu.minimum_value_set.vertices if not _is_forced(menu, v)]
+    if not doubtful:
+        return Optimality(True, "every menu inside it keeps its minimum-value set (Lemma 4.4)")
+    for depth in CUT_DEPTHS:
+        for vertex in doubtful:
+            if budget.spent:
+                break
+            smaller = _cut_off(menu, vertex, depth)
+            if feasibility(smaller, budget.remaining / 2).feasible:
+                reason = "cutting off a vertex of its minimum-value set leaves a menu (Lemma 4.4)"
+                return Optimality(False, reason, smaller, vertex)
+    return Optimality(None, "Theorem 4.1 does not apply, and the search for a better menu ended")
+
+
+def _is_forced(menu: Menu, vertex: Matrix) -> bool:
+    """True only if every menu inside this one holds the vertex."""
+    game = menu.game
+    x, y = optimizer_marginal(vertex), learner_marginal(vertex)
+    if product(x, y) != vertex:
+        return False
+    if 1 in y and strict_incentive(game, y.index(1)) and menu <= no_regret_menu(game):
+        return True
+    program, answer = responses(menu, x)
+    return all(program.optimum(answer[j]).objective == y[j] for j in range(game.n))
+
+
+def _cut_off(menu: Menu, vertex: Matrix, depth: Fraction) -> Menu:
+    """The vertex gives way to the points that lie `depth` of the way to each other vertex."""
+    others = [v for v in menu.vertices if v != vertex]
+    near = [combine_matrices([1 - depth, depth], [vertex, other]) for other in others]
+    return Hull(menu.game, list(dict.fromkeys(others + near)))
