@@ -1,0 +1,61 @@
+"""Compile plain array functions with numba, and keep the result on disk.
+
+Rules are composed by closure, never passed as arguments: numba caches the former, not the latter.
+"""
+
+import inspect
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from types import FunctionType
+from typing import Any, TypeVar, cast
+from zlib import crc32
+
+from numba import njit
+from numba.extending import register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Sums may be reordered, so that they vectorise. NaN and infinity keep their meaning.
+_OPTIONS: dict[str, Any] = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
+_compilable: set[Callable[..., Any]] = set()
+
+
+def compilable(function: Function) -> Function:
+    """Leave a function as it is, and let compiled code call it."""
+    register_jitable(**_OPTIONS)(function)
+    _compilable.add(function)
+    return function
+
+
+def is_compilable(function: Callable[..., Any]) -> bool:
+    return function in _compilable
+
+
+def composed(function: Function, *parts: Callable[..., Any]) -> Function:
+    """A closure over `parts`, which is compilable when they all are."""
+    return compilable(function) if _compilable.issuperset(parts) else function
+
+
+def compiled(function: Function) -> Function:
+    """The machine code of a compilable function. Any other function comes back as it is."""
+    return cast(Function, _machine_code(function)) if function in _compilable else function
+
+
+@cache
+def _machine_code(function: FunctionType) -> Callable[..., Any]:
+    # numba names a cache file after the function, and watches the function's own source only.
+    # The name therefore takes in everything that it calls.
+    sources = {part.__qualname__: Path(inspect.getfile(part)) for part in _call_tree(function)}
+    digest = crc32(b"".join(name.encode() + path.read_bytes() for name, path in sources.items()))
+    twin = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
+    twin.__qualname__ = f"{function.__name__}_{digest:08x}"
+    return cast(Callable[..., Any], njit(cache=True, **_OPTIONS)(twin))
+
+
+def _call_tree(function: FunctionType) -> Iterator[FunctionType]:
+    yield function
+    names = inspect.getclosurevars(function)
+    for _, value in sorted({**names.nonlocals, **names.globals}.items()):
+        if isinstance(value, FunctionType) and value in _compilable:
+            yield from _call_tree(value)

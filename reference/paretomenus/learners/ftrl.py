@@ -1,0 +1,131 @@
+"""Follow the regularised leader (Definition 2.3).
+
+It plays the y that maximises ⟨total payoffs, y⟩ − R(y)/η. The default rate is of order 1/√T, so
+that η → 0 and T·η → ∞. Bounds are for payoffs in [-1, 1], against any adversary.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from math import sqrt
+
+import numpy as np
+
+from paretomenus.learners.compiler import composed
+from paretomenus.learners.protocol import Array, require_counts
+from paretomenus.learners.rule import Rule, ScoreLearner, Scores
+from paretomenus.learners.simplex import add_to, normalise, project, softmax
+
+
+@dataclass(frozen=True)
+class Regulariser:
+    """A function R on the simplex, strongly convex with `modulus` in the ℓ₁ or ℓ₂ `norm`.
+
+    `closed_form(scores, rate, strategy)` returns the y that maximises ⟨scores, y⟩ − R(y)/rate.
+    Without it, a numerical solver finds y each round.
+    """
+
+    value: Callable[[Array], float]
+    modulus: float = 1.0
+    norm: int = 2
+    closed_form: Callable[[Array, float, Array], Array] | None = None
+
+    def maximiser(self, scores: Array, rate: float, strategy: Array) -> Array:
+        if self.closed_form:
+            return self.closed_form(scores, rate, strategy)
+        from scipy.optimize import Bounds, LinearConstraint, minimize
+
+        gains = rate * (scores - scores.max())
+        solution = minimize(
+            lambda y: self.value(y) - gains @ y,
+            strategy,
+            method="SLSQP",
+            bounds=Bounds(1e-12, 1),
+            constraints=LinearConstraint(np.ones(len(strategy)), 1, 1),
+            tol=1e-14,
+        )
+        return normalise(np.asarray(solution.x))
+
+    def spread(self, n_actions: int) -> float:
+        """max R − min R. A convex function is largest at a vertex."""
+        centre = self.maximiser(np.zeros(n_actions), 1.0, np.full(n_actions, 1 / n_actions))
+        vertices = (np.eye(1, n_actions, j)[0] for j in range(n_actions))
+        return max(map(self.value, vertices)) - self.value(centre)
+
+    def sensitivity(self, n_actions: int) -> float:
+        """G²/α: the largest squared dual norm of a round's payoffs, over the modulus."""
+        return (n_actions if self.norm == 2 else 1) / self.modulus
+
+
+def negative_entropy(y: Array) -> float:
+    return float(y[y > 0] @ np.log(y[y > 0]))
+
+
+def half_squared_norm(y: Array) -> float:
+    return float(y @ y) / 2
+
+
+ENTROPY = Regulariser(negative_entropy, norm=1, closed_form=softmax)
+QUADRATIC = Regulariser(half_squared_norm, closed_form=project)
+
+
+@cache
+def ftrl_rule(regulariser: Regulariser) -> Rule:
+    maximiser = regulariser.closed_form or regulariser.maximiser
+
+    def follow_the_regularised_leader(state: Scores, payoffs: Array, strategy: Array) -> Array:
+        totals, rate = state
+        add_to(totals, payoffs, 1.0)
+        return maximiser(totals, rate, strategy)
+
+    return composed(follow_the_regularised_leader, maximiser)
+
+
+@cache
+def ftrl_rate(n_actions: int, horizon: int, regulariser: Regulariser = ENTROPY) -> float:
+    """The rate that minimises `ftrl_bound`. For entropy it is √(2 ln n / T)."""
+    require_counts(n_actions=n_actions, horizon=horizon)
+    n = max(n_actions, 2)  # With one action every rate is as good.
+    return sqrt(2 * regulariser.spread(n) / (horizon * regulariser.sensitivity(n)))
+
+
+def ftrl_bound(
+    n_actions: int, horizon: int, regulariser: Regulariser = ENTROPY, rate: float | None = None
+) -> float:
+    """Regret is at most (max R − min R)/η + η·T·G²/(2α)."""
+    rate = ftrl_rate(n_actions, horizon, regulariser) if rate is None else rate
+    drift = horizon * regulariser.sensitivity(n_actions) / 2
+    return regulariser.spread(n_actions) / rate + rate * drift
+
+
+def hedge_bound(n_actions: int, horizon: int, rate: float | None = None) -> float:
+    """Regret is at most (ln n)/η + η·T/2, which is √(2T ln n) at the default rate."""
+    return ftrl_bound(n_actions, horizon, ENTROPY, rate)
+
+
+class FTRL(ScoreLearner):
+    """FTRL_T(η, R)."""
+
+    def __init__(
+        self,
+        n_actions: int,
+        horizon: int,
+        regulariser: Regulariser = ENTROPY,
+        rate: float | None = None,
+    ) -> None:
+        rate = ftrl_rate(n_actions, horizon, regulariser) if rate is None else rate
+        super().__init__(ftrl_rule(regulariser), n_actions, rate)
+
+
+class Hedge(FTRL):
+    """Multiplicative weights: FTRL with the negative entropy."""
+
+    def __init__(self, n_actions: int, horizon: int, rate: float | None = None) -> None:
+        super().__init__(n_actions, horizon, ENTROPY, rate)
+
+
+class LazyGradientDescent(FTRL):
+    """Project the sum of all steps onto the simplex: FTRL with R = ‖y‖²/2."""
+
+    def __init__(self, n_actions: int, horizon: int, rate: float | None = None) -> None:
+        super().__init__(n_actions, horizon, QUADRATIC, rate)

@@ -1,0 +1,55 @@
+"""Gordon-Greenwald-Marks: any set of deviations gives a learner with no regret against it.
+
+A regret minimiser over the set proposes a deviation φ. The learner plays a fixed point of φ, and
+so earns what φ earns. Its regret against the set is then the minimiser's external regret.
+"""
+
+from collections.abc import Callable
+from typing import Any, Generic, Protocol, TypeVar
+
+from paretomenus.learners.protocol import Array
+
+State = TypeVar("State")
+Map = TypeVar("Map")
+Play = TypeVar("Play")
+
+
+class Deviations(Protocol[State, Map, Play]):
+    """A set Φ. `Map` is a mixture of its members; `Play` is a point, or a distribution."""
+
+    def regret(self, moment: Any, /) -> Any:
+        """What the best deviation in hindsight gains. For linear maps, `moment` is Σ u xᵀ."""
+
+    def start(self, horizon: int, /) -> tuple[State, Map]:
+        """A fresh regret minimiser over Φ, and its first proposal."""
+
+    def learn(self, minimiser: State, payoffs: Array, play: Play, /) -> Map:
+        """Show the minimiser the utility φ ↦ ⟨payoffs, φ(play)⟩, and return its next proposal."""
+
+    def fixed_point(self, deviation: Map, /) -> Play:
+        """A play that the deviation leaves as it is, at least in expectation."""
+
+
+def ggm_rule(
+    learn: Callable[[State, Array, Play], Map], fixed_point: Callable[[Map], Play]
+) -> Callable[[State, Array, Play], Play]:
+    def gordon_greenwald_marks(minimiser: State, payoffs: Array, play: Play) -> Play:
+        return fixed_point(learn(minimiser, payoffs, play))
+
+    return gordon_greenwald_marks
+
+
+class GordonGreenwaldMarks(Generic[State, Map, Play]):
+    """The learner of a set of deviations."""
+
+    def __init__(self, deviations: Deviations[State, Map, Play], horizon: int) -> None:
+        self.deviations = deviations
+        self.minimiser, proposal = deviations.start(horizon)
+        self._play = deviations.fixed_point(proposal)
+
+    def strategy(self) -> Play:
+        return self._play
+
+    def observe(self, payoffs: Array) -> None:
+        rule = ggm_rule(self.deviations.learn, self.deviations.fixed_point)
+        self._play = rule(self.minimiser, payoffs, self._play)

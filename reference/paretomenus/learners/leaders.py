@@ -1,0 +1,58 @@
+"""Learners that play one action a round: the leader, as it is or after noise."""
+
+from math import sqrt
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from paretomenus.learners.compiler import compilable, compiled
+from paretomenus.learners.protocol import Array, require_counts
+from paretomenus.learners.rule import ScoreLearner, Scores, as_payoffs
+from paretomenus.learners.simplex import add_to, leader
+
+
+@compilable
+def play_leader(scores: Array, strategy: Array) -> Array:
+    best = leader(scores, len(strategy))
+    for j in range(len(strategy)):
+        strategy[j] = j == best
+    return strategy
+
+
+@compilable
+def follow_the_leader(state: Scores, payoffs: Array, strategy: Array) -> Array:
+    totals, _ = state
+    add_to(totals, payoffs, 1.0)
+    return play_leader(totals, strategy)
+
+
+def follow_the_leader_bound(changes: int) -> float:
+    """Regret is at most 2 for each round after which the leader changes, the last included."""
+    return 2.0 * changes
+
+
+class FollowTheLeader(ScoreLearner):
+    """Mean-based, but not no-regret. Ties go to the first action."""
+
+    def __init__(self, n_actions: int, horizon: int) -> None:
+        super().__init__(follow_the_leader, n_actions)
+
+
+class FollowThePerturbedLeader:
+    """The leader after fresh Gaussian noise. Its expected regret is at most 2√(2T ln n).
+
+    Without a `seed` it draws one from NumPy's global generator, which `numpy.random.seed` sets.
+    """
+
+    def __init__(self, n_actions: int, horizon: int, seed: int | None = None) -> None:
+        require_counts(n_actions=n_actions, horizon=horizon)
+        drawn = np.random.randint(2**31) if seed is None else seed  # noqa: NPY002
+        self._random = np.random.default_rng(drawn)
+        self._totals, self._deviation = np.zeros(n_actions), sqrt(horizon)
+
+    def strategy(self) -> Array:
+        scores = self._totals + self._deviation * self._random.standard_normal(len(self._totals))
+        return compiled(play_leader)(scores, scores)
+
+    def observe(self, payoffs: ArrayLike) -> None:
+        self._totals += as_payoffs(payoffs, len(self._totals))

@@ -1,0 +1,66 @@
+"""Regret matching: play each action in proportion to the positive part of its regret.
+
+Run uncompiled on arrays of Fractions, these rules are exact.
+"""
+
+from math import sqrt
+
+from paretomenus.learners.compiler import compilable
+from paretomenus.learners.protocol import Array
+from paretomenus.learners.rule import ScoreLearner, Scores
+from paretomenus.learners.simplex import inner_product, normalise
+
+
+@compilable
+def add_regrets(regrets: Array, payoffs: Array, strategy: Array) -> float:
+    """Add what each action would have gained over `strategy`, and return what `strategy` earned."""
+    earned = inner_product(strategy, payoffs)
+    for j in range(len(strategy)):
+        regrets[j] += payoffs[j] - earned
+    return earned
+
+
+@compilable
+def positive_part(regrets: Array, result: Array) -> Array:
+    for j in range(len(result)):
+        result[j] = regrets[j] if regrets[j] > 0 else regrets[j] * 0
+    return result
+
+
+@compilable
+def match_regrets(regrets: Array, strategy: Array) -> Array:
+    """Uniform when no regret is positive."""
+    return normalise(positive_part(regrets, strategy))
+
+
+@compilable
+def regret_matching(state: Scores, payoffs: Array, strategy: Array) -> Array:
+    regrets, _ = state
+    add_regrets(regrets, payoffs, strategy)
+    return match_regrets(regrets, strategy)
+
+
+@compilable
+def regret_matching_plus(state: Scores, payoffs: Array, strategy: Array) -> Array:
+    regrets, _ = state
+    add_regrets(regrets, payoffs, strategy)
+    return match_regrets(positive_part(regrets, regrets), strategy)
+
+
+def regret_matching_bound(n_actions: int, horizon: int) -> float:
+    """Regret is at most 2√(nT) for payoffs in [-1, 1], with or without the plus."""
+    return 2 * sqrt(n_actions * horizon)
+
+
+class RegretMatching(ScoreLearner):
+    """It has no rate, and no use for the horizon."""
+
+    def __init__(self, n_actions: int, horizon: int) -> None:
+        super().__init__(regret_matching, n_actions)
+
+
+class RegretMatchingPlus(ScoreLearner):
+    """Regret matching that forgets negative regret at once."""
+
+    def __init__(self, n_actions: int, horizon: int) -> None:
+        super().__init__(regret_matching_plus, n_actions)

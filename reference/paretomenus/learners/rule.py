@@ -1,0 +1,65 @@
+"""Update rules, and the thin shell that makes a learner of one.
+
+A rule is a function `(state, payoffs, strategy) -> strategy`. It is told what was just played and
+what each action paid, changes its state in place, and returns what to play next. It may write that
+over the old strategy.
+"""
+
+from collections.abc import Callable
+from math import inf, isfinite
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from paretomenus.learners.compiler import compiled, is_compilable
+from paretomenus.learners.protocol import Array, require_counts
+from paretomenus.support.errors import InputError
+
+Rule: TypeAlias = Callable[[Any, Array, Array], Array]
+
+Scores: TypeAlias = tuple[Array, float]
+"""The state of a simple rule: what it remembers of each action, and its learning rate."""
+
+
+class RuleLearner:
+    """A rule, its state, and the strategy that it has chosen."""
+
+    def __init__(self, rule: Rule, state: Any, first_strategy: Array) -> None:
+        self.rule, self.state, self.current = rule, state, first_strategy
+
+    def strategy(self) -> Array:
+        return self.current.copy()
+
+    def observe(self, payoffs: ArrayLike) -> None:
+        vector = as_payoffs(payoffs, len(self.current))
+        self.current = compiled(self.rule)(self.state, vector, self.current)
+
+    def follows_compiled_rule(self) -> bool:
+        """Whether a compiled loop may run the rule in place of these methods."""
+        methods = type(self).strategy, type(self).observe
+        return methods == (RuleLearner.strategy, RuleLearner.observe) and is_compilable(self.rule)
+
+
+class ScoreLearner(RuleLearner):
+    """A learner whose state is `Scores`. It starts as it would after a round that pays nothing."""
+
+    def __init__(self, rule: Rule, n_actions: int, rate: float = 1.0, counters: int = 0) -> None:
+        require_counts(n_actions=n_actions)
+        if not 0 < rate < inf:
+            raise InputError(f"rate must be a positive number, not {rate!r}")
+        self.rate = float(rate)
+        state = np.zeros(n_actions + counters), self.rate
+        uniform = np.full(n_actions, 1 / n_actions)
+        super().__init__(rule, state, compiled(rule)(state, np.zeros(n_actions), uniform))
+
+
+def as_payoffs(payoffs: ArrayLike, n_actions: int) -> Array:
+    """Compiled code checks no index, so the length is checked here."""
+    try:
+        vector = np.array(payoffs, dtype=float)
+    except (TypeError, ValueError):
+        raise InputError(f"payoffs: expected {n_actions} numbers, found {payoffs!r}") from None
+    if vector.shape != (n_actions,) or not isfinite(sum(vector.tolist())):
+        raise InputError(f"payoffs: expected {n_actions} finite numbers, found {payoffs!r}")
+    return vector

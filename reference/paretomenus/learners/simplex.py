@@ -1,0 +1,75 @@
+"""Ways to turn a score for each action into a strategy. Each writes over `strategy`."""
+
+from math import exp
+
+from paretomenus.learners.compiler import compilable
+from paretomenus.learners.protocol import Array
+
+
+@compilable
+def add_to(totals: Array, payoffs: Array, weight: float) -> None:
+    for j in range(len(payoffs)):
+        totals[j] += weight * payoffs[j]
+
+
+@compilable
+def inner_product(strategy: Array, payoffs: Array) -> float:
+    value: float = strategy[0] * payoffs[0]
+    for j in range(1, len(strategy)):
+        value += strategy[j] * payoffs[j]
+    return value
+
+
+@compilable
+def leader(scores: Array, n_actions: int) -> int:
+    """The first of the best actions."""
+    best = 0
+    for j in range(1, n_actions):
+        if scores[j] > scores[best]:
+            best = j
+    return best
+
+
+@compilable
+def normalise(strategy: Array) -> Array:
+    """Scale weights to sum to 1. If there is no weight, play uniformly."""
+    mass = strategy[0] * 0
+    for j in range(len(strategy)):
+        mass += strategy[j]
+    for j in range(len(strategy)):
+        strategy[j] = strategy[j] / mass if mass > 0 else (mass + 1) / len(strategy)
+    return strategy
+
+
+@compilable
+def softmax(scores: Array, rate: float, strategy: Array) -> Array:
+    """Weights exp(rate · score), measured from the leader so that they stay within range."""
+    top = scores[leader(scores, len(strategy))]
+    for j in range(len(strategy)):
+        strategy[j] = exp(rate * (scores[j] - top))
+    return normalise(strategy)
+
+
+@compilable
+def project(scores: Array, rate: float, strategy: Array) -> Array:
+    """The point of the simplex nearest to rate · scores.
+
+    It is the part of each score above some level. Michelot's method raises the level until those
+    parts sum to 1. The leader's part is at most 1, which gives the first level.
+    """
+    n = len(strategy)
+    top = scores[leader(scores, n)]
+    for j in range(n):
+        strategy[j] = rate * (scores[j] - top)
+    level, support = -1.0, n + 1
+    while True:
+        mass, count = 0.0, 0
+        for j in range(n):
+            if strategy[j] > level:
+                mass, count = mass + strategy[j], count + 1
+        if count >= support:
+            break
+        level, support = (mass - 1) / count, count
+    for j in range(n):
+        strategy[j] = max(strategy[j] - level, 0.0)
+    return strategy

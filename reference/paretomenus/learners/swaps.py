@@ -1,0 +1,130 @@
+"""Swap regret on the simplex: Gordon-Greenwald-Marks over column-stochastic matrices.
+
+Column a of a deviation says what to play in place of a. Bounds are for payoffs in [-1, 1].
+"""
+
+from collections.abc import Callable
+from functools import cache, partial
+from math import log, sqrt
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from paretomenus.learners.compiler import compilable, compiled, composed
+from paretomenus.learners.ftrl import Hedge, ftrl_rate
+from paretomenus.learners.ggm import ggm_rule
+from paretomenus.learners.protocol import Array, Learner, LearnerFactory, require_counts
+from paretomenus.learners.rule import Rule, RuleLearner, ScoreLearner
+from paretomenus.learners.simplex import softmax
+from paretomenus.learners.stationary import eliminate
+
+Columns: TypeAlias = tuple[Any, float, Array]
+"""Each column's memory, their common rate, and the columns that they propose, stored as rows."""
+
+
+@compilable
+def fixed_point(deviation: Array) -> Array:
+    """An x with Mx = x."""
+    return eliminate(deviation.T.copy())
+
+
+@cache
+def column_by_column(rule: Rule) -> Rule:
+    """The minimiser that runs `rule` on each column a, showing it x[a]·u."""
+
+    def learn_columns(minimiser: Columns, payoffs: Array, play: Array) -> Array:
+        memories, rate, columns = minimiser
+        share = np.empty_like(payoffs)
+        for a in range(len(play)):
+            for b in range(len(play)):
+                share[b] = play[a] * payoffs[b]
+            rule((memories[a], rate), share, columns[a])
+        return columns.T
+
+    return composed(learn_columns, rule)
+
+
+def _step(state: tuple[Learner, float], payoffs: Array, strategy: Array) -> Array:
+    """Any learner, as a rule."""
+    learner, _ = state
+    learner.observe(payoffs.copy())
+    strategy[:] = learner.strategy()
+    return strategy
+
+
+class Swaps:
+    """All maps from actions to actions, with one `inner` learner for each column."""
+
+    def __init__(self, n_actions: int, inner: LearnerFactory | None = None) -> None:
+        self.n_actions, self._inner = n_actions, inner
+        self.learn_rule = column_by_column(_step)
+
+    def regret(self, moment: Array) -> Any:
+        return moment.max(axis=0).sum() - moment.trace()
+
+    def start(self, horizon: int) -> tuple[Columns, Array]:
+        require_counts(n_actions=self.n_actions, horizon=horizon)
+        n = self.n_actions
+        # The copies share the horizon between them, so each can learn √n times as fast.
+        inner = self._inner or partial(Hedge, rate=sqrt(n) * ftrl_rate(n, horizon))
+        copies = [inner(n, horizon) for _ in range(n)]
+        columns = np.array([copy.strategy() for copy in copies], dtype=float)
+        if isinstance(first := copies[0], ScoreLearner) and first.follows_compiled_rule():
+            self.learn_rule = column_by_column(first.rule)
+            return (np.tile(first.state[0], (n, 1)), first.rate, columns), columns.T
+        return (copies, 0.0, columns), columns.T
+
+    def learn(self, minimiser: Columns, payoffs: Array, play: Array) -> Array:
+        return compiled(self.learn_rule)(minimiser, payoffs, play)
+
+    def fixed_point(self, deviation: Array) -> Array:
+        return compiled(fixed_point)(deviation)
+
+
+@compilable
+def learn_replacements(minimiser: tuple[Array, float], payoffs: Array, play: Array) -> Array:
+    """Hedge over the n² maps "play b in place of a", mixed into one matrix."""
+    gains, rate = minimiser
+    n = len(play)
+    for a in range(n):
+        for b in range(n):
+            gains[a * n + b] += play[a] * (payoffs[b] - payoffs[a])
+    columns = softmax(gains, rate, np.empty_like(gains)).reshape(n, n)
+    for a in range(n):
+        columns[a, a] += 1 - columns[a].sum()
+    return columns.T
+
+
+@cache
+def _swap_rule(learn: Rule) -> Rule:
+    rule: Callable[[Any, Array, Array], Array] = ggm_rule(learn, fixed_point)
+    return composed(rule, learn)
+
+
+def blum_mansour_bound(n_actions: int, horizon: int) -> float:
+    """Over the default Hedge, swap regret is at most √(2Tn ln n)."""
+    return sqrt(2 * horizon * n_actions * log(n_actions))
+
+
+def internal_regret_bound(n_actions: int, horizon: int) -> float:
+    """No one replacement gains more than √(2T ln n²). Swap regret is at most n times that."""
+    return sqrt(2 * horizon * log(n_actions**2))
+
+
+class BlumMansour(RuleLearner):
+    """Gordon-Greenwald-Marks over `Swaps`. `inner` is any no-regret learner; Hedge by default."""
+
+    def __init__(self, n_actions: int, horizon: int, inner: LearnerFactory | None = None) -> None:
+        swaps = Swaps(n_actions, inner)
+        minimiser, proposal = swaps.start(horizon)
+        super().__init__(_swap_rule(swaps.learn_rule), minimiser, swaps.fixed_point(proposal))
+
+
+class InternalRegret(RuleLearner):
+    """Gordon-Greenwald-Marks over the maps that replace a single action."""
+
+    def __init__(self, n_actions: int, horizon: int) -> None:
+        require_counts(n_actions=n_actions)
+        minimiser = np.zeros(n_actions**2), sqrt(2) * ftrl_rate(n_actions, horizon)
+        uniform = np.full(n_actions, 1 / n_actions)
+        super().__init__(_swap_rule(learn_replacements), minimiser, uniform)

@@ -1,0 +1,61 @@
+"""TreeSwap: low swap regret from any external-regret learner, however many actions there are.
+
+Level d = 1 … D holds its point for a block of K^(D−d) rounds, is then shown that block's average
+payoffs, and starts afresh after K blocks. The learner plays the uniform mixture of the D points.
+"""
+
+from math import ceil, log
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from paretomenus.learners.ftrl import Hedge
+from paretomenus.learners.protocol import Array, LearnerFactory, require_counts
+from paretomenus.learners.rule import as_payoffs
+
+
+def tree_swap_bound(horizon: int, depth: int, inner_average_regret: float) -> float:
+    """Swap regret is at most T((D − 1)ε + 2)/D, when T = K^D and K steps cost at most εK."""
+    return horizon * ((depth - 1) * inner_average_regret + 2) / depth
+
+
+class TreeSwap:
+    """`inner(n_actions, K)` builds a level. On a tree, `n_actions` counts the sequences.
+
+    The default depth is about ln T / ln ln T, so that D and K both grow and regret is o(T).
+    """
+
+    def __init__(
+        self, n_actions: int, horizon: int, inner: LearnerFactory = Hedge, depth: int | None = None
+    ) -> None:
+        require_counts(n_actions=n_actions, horizon=horizon)
+        self.depth = round(log(horizon + 16) / log(log(horizon + 16))) if depth is None else depth
+        require_counts(depth=self.depth)
+        self.branching = ceil(horizon ** (1 / self.depth) - 1e-9)
+        self._inner, self._rounds = inner, 0
+        self._levels = [inner(n_actions, self.branching) for _ in range(self.depth)]
+        self._points = np.array([level.strategy() for level in self._levels], dtype=float)
+        self._block_totals = np.zeros_like(self._points)
+
+    def points(self) -> Array:
+        """The D points that are mixed, one a row, the slowest first. On a tree, keep them apart."""
+        return self._points.copy()
+
+    def strategy(self) -> Array:
+        """The mean of the points, which on the simplex is their mixture."""
+        return np.asarray(self._points.sum(axis=0) / self.depth)
+
+    def observe(self, payoffs: ArrayLike) -> None:
+        n = self._points.shape[1]
+        self._block_totals += as_payoffs(payoffs, n)
+        self._rounds += 1
+        block = 1
+        for d in reversed(range(self.depth)):
+            if self._rounds % block:
+                break
+            if self._rounds % (block * self.branching):
+                self._levels[d].observe(self._block_totals[d] / block)
+            else:
+                self._levels[d] = self._inner(n, self.branching)
+            self._points[d], self._block_totals[d] = self._levels[d].strategy(), 0
+            block *= self.branching
