@@ -1,0 +1,119 @@
+"""Valid trajectories and spirals of a given game, built move by move.
+
+A move heads for the cone of some action, plays a drawn strategy, or runs along the current ray.
+Most moves stop exactly on a boundary, where the next one may change the response.
+"""
+
+from fractions import Fraction
+from math import ceil
+
+from hypothesis import strategies as st
+
+from paretomenus.exact.linear import Matrix, Vector, normalized, unit
+from paretomenus.games.game import Game
+from paretomenus.games.profiles import action_payoffs, best_responses
+from paretomenus.mean_based.trajectories import (
+    Segment,
+    Trajectory,
+    moved,
+    segment_along,
+    time_in_cone,
+)
+
+_DURATIONS = st.sampled_from([Fraction(1), Fraction(1, 3), Fraction(2), Fraction(5)])
+_SHARES = st.sampled_from([Fraction(1)] * 4 + [Fraction(1, 2), Fraction(1, 3)])
+_MOVES = st.sampled_from(["overtake"] * 3 + ["mixed", "along"])
+
+
+@st.composite
+def trajectories(draw: st.DrawFn, game: Game, max_segments: int = 8) -> Trajectory[Fraction]:
+    """Valid trajectories from the origin. Every segment has a positive duration."""
+    first = segment_along(draw(states(game)), 0)
+    response = draw(st.sampled_from(best_responses(game.learner, first.x)))
+    count = draw(st.sampled_from(range(max_segments, 0, -1)))
+    rest = _moves(draw, game.learner, first.displacement, count - 1, list(range(game.m)))
+    return Trajectory((Segment(first.x, first.duration, response), *rest))
+
+
+@st.composite
+def offset_trajectories(draw: st.DrawFn, game: Game, max_segments: int = 8) -> Trajectory[Fraction]:
+    """Valid trajectories from a state other than the origin."""
+    start = draw(states(game))
+    count = draw(st.sampled_from(range(max_segments, 0, -1)))
+    return Trajectory(tuple(_moves(draw, game.learner, start, count, list(range(game.m)))), start)
+
+
+@st.composite
+def spirals(draw: st.DrawFn, game: Game, max_moves: int = 4) -> Trajectory[Fraction]:
+    """Valid spirals: up to `max_moves` moves, then straight back to the starting ray."""
+    start = draw(states(game))
+    support = [i for i, mass in enumerate(start) if mass]
+    count = draw(st.sampled_from(range(max_moves, 0, -1)))
+    outward = Trajectory(tuple(_moves(draw, game.learner, start, count, support)), start)
+    far = outward.states[-1]
+    factor = ceil(max(far[i] / start[i] for i in support)) + draw(st.integers(0, 1))
+    way_back = tuple(factor * home - away for home, away in zip(start, far, strict=True))
+    return Trajectory((*outward.segments, *_followed(game.learner, far, way_back)), start)
+
+
+@st.composite
+def states(draw: st.DrawFn, game: Game) -> Vector:
+    """States other than the origin, often on a best-response boundary."""
+    state = draw(_strategies(game.m, list(range(game.m))))
+    for segment in _moves(draw, game.learner, state, draw(st.integers(0, 2)), list(range(game.m))):
+        state = moved(state, segment.displacement)
+    return state
+
+
+def _strategies(m: int, rows: list[int]) -> st.SearchStrategy[Vector]:
+    """Mixed strategies on `rows`: one number in base 4 holds the weights."""
+    return st.integers(1, 4 ** len(rows) - 1).map(
+        lambda digits: normalized(
+            [Fraction(digits // 4 ** rows.index(i) % 4 if i in rows else 0) for i in range(m)]
+        )
+    )
+
+
+def _moves(
+    draw: st.DrawFn, u_learner: Matrix, state: Vector, count: int, rows: list[int]
+) -> list[Segment[Fraction]]:
+    segments: list[Segment[Fraction]] = []
+    for _ in range(count):
+        previous = segments[-1].response if segments else None
+        x = _direction(draw, u_learner, state, rows, previous)
+        times = {j: time_in_cone(u_learner, state, x, j) for j in best_responses(u_learner, state)}
+        possible = [j for j, time in times.items() if time != 0]
+        response = draw(st.sampled_from(sorted(possible, key=lambda j: j == previous)))
+        longest = times[response]
+        duration = draw(_DURATIONS) if longest is None else draw(_SHARES) * longest
+        segments.append(Segment(x, duration, response))
+        state = moved(state, segments[-1].displacement)
+    return segments
+
+
+def _direction(
+    draw: st.DrawFn, u_learner: Matrix, state: Vector, rows: list[int], previous: int | None
+) -> Vector:
+    move = draw(_MOVES)
+    if move == "along":
+        return normalized(state)
+    if move == "mixed":
+        return draw(_strategies(len(state), rows))
+    leader = best_responses(u_learner, state)[0] if previous is None else previous
+    upsetting = [i for i in rows if u_learner[i][leader] < max(u_learner[i])]
+    return unit(len(state), draw(st.sampled_from(upsetting or rows)))
+
+
+def _followed(u_learner: Matrix, state: Vector, displacement: Vector) -> list[Segment[Fraction]]:
+    """A straight line from `state`, cut wherever the best response changes."""
+    segments = []
+    left = sum(displacement, Fraction(0))
+    while left:
+        x = normalized(displacement)
+        response = max(
+            best_responses(u_learner, state), key=action_payoffs(u_learner, x).__getitem__
+        )
+        duration = min(time_in_cone(u_learner, state, x, response) or left, left)
+        segments.append(Segment(x, duration, response))
+        state, left = moved(state, segments[-1].displacement), left - duration
+    return segments

@@ -1,0 +1,1 @@
+"""What an optimizer can make of a mean-based learner (Section 5)."""

@@ -1,0 +1,77 @@
+"""Lemma 5.10: the trajectories with one sequence of responses, as a linear program.
+
+The unknowns are the displacements y_i = t_i·x_i, scaled so that the durations sum to 1. For a
+spiral the paper's program omits X_k = λX₀, which is not linear. It becomes so once the starting ray
+is fixed: X₀ = s·ray and Σ y_i = ray. The solutions with s = 0 are trajectories from the origin, and
+are the limits of the spirals as λ = 1 + 1/s grows.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import TypeAlias
+
+from paretomenus.exact.linear import Matrix, Vector, flatten, normalized, transpose
+from paretomenus.exact.lp import Linear, LinearProgram, Solution, summed, weighted_sum
+from paretomenus.games.game import Game
+from paretomenus.games.regions import integer_payoffs
+from paretomenus.mean_based.trajectories import Trajectory, in_cone, segment_along
+
+State: TypeAlias = Sequence[Linear]
+
+
+def cone_normals(game: Game, response: int) -> list[list[int]]:
+    """For each other action, the response's lead over it, row by row, in integer units."""
+    u = integer_payoffs(game.learner)
+    return [(u[:, response] - u[:, j]).tolist() for j in range(game.n) if j != response]
+
+
+class FingerprintProgram:
+    """The valid trajectories with a fingerprint or, given a ray, the spirals that start on it.
+
+    A segment may have no duration, and is then left out of the trajectory that is returned.
+    """
+
+    def __init__(self, game: Game, fingerprint: Sequence[int], ray: Vector | None = None) -> None:
+        self.fingerprint = tuple(fingerprint)
+        self.program = program = LinearProgram()
+        self.displacements = [program.variables(game.m) for _ in self.fingerprint]
+        [self.offset] = program.variables(1)
+        whole = [summed(row) for row in transpose(self.displacements)]
+        if ray is None:
+            self.start = [Linear({})] * game.m
+            program.require(self.offset.equals(0), summed(whole).equals(1))
+        else:
+            self.start = [self.offset * weight for weight in normalized(ray)]
+            program.require(*map(Linear.equals, whole, normalized(ray)))
+
+        normals = {response: cone_normals(game, response) for response in set(self.fingerprint)}
+        before = self.start
+        for response, displacement in zip(self.fingerprint, self.displacements, strict=True):
+            after = [mass + more for mass, more in zip(before, displacement, strict=True)]
+            for state in (before, after):
+                program.require(*(weighted_sum(lead, state) >= 0 for lead in normals[response]))
+            before = after
+
+    def payoff(self, u: Matrix) -> Linear:
+        """u(Prof(τ))."""
+        columns = [transpose(u)[response] for response in self.fingerprint]
+        return weighted_sum(flatten(columns), flatten(self.displacements))
+
+    def trajectory(self, solution: Solution) -> Trajectory[Fraction]:
+        steps = zip(map(solution.values, self.displacements), self.fingerprint, strict=True)
+        segments = tuple(segment_along(step, response) for step, response in steps if any(step))
+        return Trajectory(segments, solution.values(self.start) if solution[self.offset] else None)
+
+
+def best_trajectory(
+    game: Game, u: Matrix, fingerprint: Sequence[int], ray: Vector | None = None
+) -> Trajectory[Fraction] | None:
+    """The trajectory, or the spiral on `ray`, that is best for u; None if there is none.
+
+    Where spirals only approach their best profile, the result is a trajectory that attains it.
+    """
+    if ray is not None and not in_cone(game.learner, ray, fingerprint[0]):
+        return None
+    family = FingerprintProgram(game, fingerprint, ray)
+    solution = family.program.maximize(family.payoff(u), -family.offset)
+    return None if solution is None else family.trajectory(solution)

@@ -1,0 +1,132 @@
+"""M_MB: the closed convex hull of the profiles of valid trajectories (Section 5.1).
+
+It is what every mean-based learner concedes (Lemma 5.2); one particular learner may concede more.
+
+A *base* is a profile that play can keep up along one ray. A *walk* starts from a base, and then the
+optimizer plays one pure action while the state crosses whole cones. With two optimizer actions the
+bases and walks are exactly the vertices of M_MB: `spec/beyond-the-paper.md` has the proof. With
+more they span an inner bound.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice, product
+
+from paretomenus.exact.linear import Matrix, Vector, transpose
+from paretomenus.exact.polytopes import ZERO, on_simplex
+from paretomenus.games.assumptions import weakly_dominated_actions
+from paretomenus.games.game import Game
+from paretomenus.games.profiles import action_payoffs
+from paretomenus.games.regions import region_corners
+from paretomenus.mean_based.trajectories import time_in_lead
+from paretomenus.menus.menu import Hull, Menu
+from paretomenus.support.errors import TooLargeError
+
+MAX_CELLS = 10_000_000
+"""The limit on the number of vertices times m·n."""
+MAX_INNER_WALKS = 3000
+
+CONCESSION_NOTE = (
+    "M_MB is what every mean-based learner concedes; one particular learner may concede more."
+)
+
+
+def tie_note(game: Game) -> str | None:
+    """The sentence that must go with any figure about M_MB, if an action is weakly dominated."""
+    if not (actions := weakly_dominated_actions(game)):
+        return None
+    names = ", ".join(game.columns[j] for j in actions)
+    return (
+        f"The learner has weakly dominated actions ({names}), so the optimizer cannot steer every "
+        "tie: the figure assumes that ties go the optimizer's way."
+    )
+
+
+@dataclass(frozen=True)
+class Walk:
+    """Play x, where row r meets `responses[r]`; then `row`, for each (duration, response)."""
+
+    x: Vector
+    responses: tuple[int, ...]
+    row: int = 0
+    steps: tuple[tuple[Fraction, int], ...] = ()
+
+    def profile(self, n: int) -> Matrix:
+        mass = sum((duration for duration, _ in self.steps), Fraction(1))
+        cells = [[ZERO] * n for _ in self.x]
+        for row, weight, response in zip(cells, self.x, self.responses, strict=True):
+            row[response] = weight / mass
+        for duration, response in self.steps:
+            cells[self.row][response] = duration / mass
+        return tuple(map(tuple, cells))
+
+
+def mean_based_menu(game: Game) -> Menu:
+    """M_MB if the optimizer has at most two actions or the learner at most two best responses.
+
+    For any other game the result is an inner bound that contains M_NSR, with `complete` false.
+    """
+    limit = MAX_CELLS // (game.m * game.n)
+    regions = [
+        [on_simplex(corner) for corner in corners.tolist()]
+        for corners in region_corners(game.learner, limit)
+    ]
+    bases = _at_most(limit, _bases(game, regions))
+    walks = _walks(game.learner, bases)
+    if game.m == 2:
+        _refuse_past(limit, (len({base.x for base in bases}) - 2) ** 2)
+        chosen = _at_most(limit, walks)
+    else:
+        chosen = list(islice(walks, min(limit, MAX_INNER_WALKS)))
+    vertices = [*dict.fromkeys(base.profile(game.n) for base in bases)]
+    vertices += [walk.profile(game.n) for walk in chosen]
+    complete = game.m <= 2 or sum(map(bool, regions)) <= 2
+    menu = Hull(game, vertices, complete, extreme=True)
+    menu.name = "M_MB"
+    return menu
+
+
+def _bases(game: Game, regions: Sequence[Sequence[Vector]]) -> Iterator[Walk]:
+    """The vertices of M_NSR, and with m = 2 the zigzags that give each row its own equal column."""
+    columns = transpose(game.learner)
+    for j, corners in enumerate(regions):
+        yield from (Walk(x, (j,) * game.m) for x in corners)
+        if game.m == 2 and len(corners) == 2:
+            twins = [k for k, column in enumerate(columns) if k != j and column == columns[j]]
+            yield from (Walk(x, (j, k)) for x in corners if all(x) for k in twins)
+
+
+def _walks(u_learner: Matrix, bases: Sequence[Walk]) -> Iterator[Walk]:
+    """The walks whose first step leaves the cone of their base at once."""
+    for base in bases:
+        scores = action_payoffs(u_learner, base.x)
+        for row, rates in enumerate(u_learner):
+            if time_in_lead(scores, rates, base.responses[0]) == 0:
+                choices = []
+                for duration, leaders in _crossings(scores, rates):
+                    choices.append([(duration, leader) for leader in leaders])
+                    for steps in product(*choices):
+                        yield Walk(base.x, base.responses, row, steps)
+
+
+def _crossings(scores: Vector, rates: Vector) -> Iterator[tuple[Fraction, list[int]]]:
+    """As the scores grow at their rates: each spell that ends, and the actions that lead in it."""
+    while True:
+        best = max(zip(scores, rates, strict=True))
+        leaders = [j for j, pair in enumerate(zip(scores, rates, strict=True)) if pair == best]
+        if (duration := time_in_lead(scores, rates, leaders[0])) is None:
+            return
+        yield duration, leaders
+        scores = tuple(score + duration * rate for score, rate in zip(scores, rates, strict=True))
+
+
+def _at_most(limit: int, walks: Iterator[Walk]) -> list[Walk]:
+    listed = list(islice(walks, limit + 1))
+    _refuse_past(limit, len(listed))
+    return listed
+
+
+def _refuse_past(limit: int, count: int) -> None:
+    if count > limit:
+        raise TooLargeError(f"M_MB has more than {limit:,} vertices, the limit at this size")

@@ -1,0 +1,159 @@
+"""Lemma 5.2: T rounds of play that every mean-based learner follows.
+
+A trajectory may run along a boundary, where a learner is free to play another action. As in the
+paper's proof, a short *transit* before each segment moves the state into the interior of the cone.
+One linear program spends a given `slack` on transits, so as to make the least lead greatest.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import accumulate, pairwise
+from math import ceil, log, log1p
+
+import numpy as np
+from numpy.typing import NDArray
+
+from paretomenus.exact.linear import Matrix, Vector
+from paretomenus.exact.lp import Linear, LinearProgram, summed, weighted_sum
+from paretomenus.exact.numbers import NumberLike, as_fraction
+from paretomenus.games.assumptions import weakly_dominated_actions
+from paretomenus.games.game import Game
+from paretomenus.mean_based.fingerprints import cone_normals
+from paretomenus.mean_based.rewrites import merged, unrolled
+from paretomenus.mean_based.trajectories import (
+    Segment,
+    Trajectory,
+    growth,
+    is_spiral,
+    is_valid,
+    profile,
+    segment_along,
+)
+from paretomenus.support.errors import InputError, TooLargeError
+
+MAX_SEGMENTS = 2000
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """Phases of play. Each is a segment whose duration is a whole number of rounds."""
+
+    game: Game
+    phases: tuple[Segment[Fraction], ...]
+
+    @property
+    def profile(self) -> Matrix:
+        """The profile of play if the learner always gives the intended response."""
+        return profile(Trajectory(self.phases), self.game.n)
+
+    @property
+    def strategies(self) -> NDArray[np.float64]:
+        """T × m: the optimizer's strategy in each round."""
+        return np.array([phase.x for phase in self.phases], float).repeat(self._lengths, axis=0)
+
+    @property
+    def responses(self) -> NDArray[np.int64]:
+        """The intended response in each round."""
+        return np.array([phase.response for phase in self.phases]).repeat(self._lengths)
+
+    @property
+    def payoffs(self) -> NDArray[np.float64]:
+        """T × n: what each of the learner's actions earns in each round."""
+        return self.strategies @ np.array(self.game.learner, float)
+
+    @property
+    def leads(self) -> NDArray[np.float64]:
+        """Before each round: the intended response's total payoff, less the best other action's."""
+        payoffs = self.payoffs
+        scores = payoffs.cumsum(axis=0) - payoffs
+        intended = np.arange(len(scores)), self.responses
+        own = scores[intended]
+        scores[intended] = -np.inf
+        return np.asarray(own - scores.max(axis=1))
+
+    @property
+    def _lengths(self) -> list[int]:
+        return [int(phase.duration) for phase in self.phases]
+
+
+def schedule(
+    game: Game, trajectory: Trajectory[Fraction], horizon: int, slack: NumberLike | None = None
+) -> Schedule:
+    """`horizon` rounds that follow a valid trajectory or spiral; `slack` defaults to T^(−1/3).
+
+    The schedule's profile is within slack + 2k/T of the trajectory's in ℓ₁, where k counts its
+    segments once unrolled. For a fixed slack, outside about that share of the rounds, the lead of
+    each response that is not weakly dominated grows in proportion to T.
+    """
+    if horizon < 1:
+        raise InputError(f"a schedule needs at least one round, not {horizon}")
+    allowed = Fraction(1, ceil(horizon ** (1 / 3))) if slack is None else as_fraction(slack)
+    if not 0 < allowed <= 1:
+        raise InputError(f"the slack must be above 0 and at most 1, not {allowed}")
+    if not is_valid(game.learner, trajectory) or (trajectory.start and not is_spiral(trajectory)):
+        raise InputError(
+            "only a valid trajectory from the origin, or a valid spiral, can be played"
+        )
+    plan = with_leads(game, _from_origin(trajectory, allowed / 8), allowed)
+    ends = [round(horizon * time) for time in accumulate((s.duration for s in plan), initial=0)]
+    phases = (
+        Segment(segment.x, Fraction(end - start), segment.response)
+        for segment, (start, end) in zip(plan, pairwise(ends), strict=True)
+        if end > start
+    )
+    return Schedule(game, tuple(phases))
+
+
+def _from_origin(trajectory: Trajectory[Fraction], share: Fraction) -> Sequence[Segment[Fraction]]:
+    """The segments to aim for, of total duration 1. A spiral's offset shrinks to `share` of that."""
+    if trajectory.start:
+        turns = max(1, ceil(log(1 + 1 / share) / log1p(min(growth(trajectory) - 1, 1 / share))))
+        if turns * len(trajectory.segments) > MAX_SEGMENTS:
+            raise TooLargeError(f"the spiral unrolls to over {MAX_SEGMENTS:,} segments, the limit")
+        trajectory = Trajectory(unrolled(trajectory, turns).segments[1:])
+    duration = trajectory.duration
+    return [segment.stretched(1 / duration) for segment in merged(trajectory).segments]
+
+
+def with_leads(
+    game: Game, segments: Sequence[Segment[Fraction]], slack: Fraction
+) -> list[Segment[Fraction]]:
+    """A transit and a main part for each segment, together within `slack` of them in ℓ₁."""
+    # The shortest segments would need the costliest transits, for the least gain.
+    durations = sorted(segment.duration for segment in segments)
+    shortest = next(
+        d for d, s in zip(durations, accumulate(durations), strict=True) if s > slack / 8
+    )
+    kept = [segment for segment in segments if segment.duration >= shortest]
+    unsteerable = weakly_dominated_actions(game)
+
+    program = LinearProgram()
+    [lead] = program.variables(1)
+    changes: list[Linear] = []
+    parts: list[tuple[list[Linear], int]] = []
+    state = [Linear({})] * game.m
+    for segment in kept:
+        transit, more, less = (program.variables(game.m) for _ in range(3))
+        main = [y + a - b for y, a, b in zip(segment.displacement, more, less, strict=True)]
+        program.require(*(mass >= 0 for mass in main))
+        changes += transit + more + less
+        needed = lead * (segment.response not in unsteerable)
+        for part in (transit, main):
+            state = _named(program, [mass + y for mass, y in zip(state, part, strict=True)])
+            normals = cone_normals(game, segment.response)
+            program.require(*(weighted_sum(normal, state) >= needed for normal in normals))
+            parts.append((part, segment.response))
+    dropped = 1 - sum(segment.duration for segment in kept)
+    program.require(summed(state).equals(1), summed(changes) <= slack - dropped)
+    steering = game.n > 1 and any(segment.response not in unsteerable for segment in kept)
+    solution = program.optimum(lead * steering, -summed(changes))
+    steps: list[tuple[Vector, int]] = [(solution.values(part), j) for part, j in parts]
+    return [segment_along(step, response) for step, response in steps if any(step)]
+
+
+def _named(program: LinearProgram, expressions: Sequence[Linear]) -> list[Linear]:
+    """New variables equal to the expressions. They keep the program sparse."""
+    names = program.variables(len(expressions))
+    program.require(*map(Linear.equals, names, expressions))
+    return names
