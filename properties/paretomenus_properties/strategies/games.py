@@ -1,7 +1,7 @@
 """Strategies for payoffs, games, mixed strategies and profiles.
 
 Payoffs lie in [−1, 1]. Half of the matrices come from a coarse grid, on which ties, equal columns
-and dominated actions are common, and half from a fine one.
+and dominated actions are common, and half have distinct entries from a finer one.
 """
 
 from fractions import Fraction
@@ -26,8 +26,10 @@ def sizes(size: Size) -> st.SearchStrategy[int]:
 def payoff_matrices(draw: st.DrawFn, shape: tuple[int, int]) -> Matrix:
     """An m × n matrix with entries in [−1, 1]."""
     m, n = shape
-    steps = draw(st.sampled_from([2, 12]))
-    entries = draw(st.lists(st.integers(-steps, steps), min_size=m * n, max_size=m * n))
+    distinct = draw(st.booleans())
+    steps = max(12, m * n) if distinct else 2
+    grid = st.integers(-steps, steps)
+    entries = draw(st.lists(grid, min_size=m * n, max_size=m * n, unique=distinct))
     return reshape([Fraction(entry, steps) for entry in entries], n)
 
 
@@ -56,7 +58,7 @@ def made_regular(game: Game) -> Game:
         rows = [list(row) for row in game.learner]
         rows[i][j] += Fraction(1, 11)
         return made_regular(Game(rows))
-    largest = max(1, *map(abs, flatten(game.learner)))
+    largest = max(Fraction(1), *(abs(u) for u in flatten(game.learner)))
     return Game([[u / largest for u in row] for row in game.learner])
 
 

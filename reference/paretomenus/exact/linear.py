@@ -41,7 +41,8 @@ def total(terms: Iterable[N]) -> N:
 
 
 def dot(a: Iterable[N], b: Iterable[N]) -> N:
-    return total(map(mul, a, b))
+    products: Iterable[N] = map(mul, a, b)
+    return total(products)
 
 
 def unit(size: int, index: int) -> Vector:

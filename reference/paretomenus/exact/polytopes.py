@@ -6,6 +6,7 @@ h · z ≥ c is the same as (h − c) · z ≥ 0.
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 from flint import fmpz_mat
@@ -36,7 +37,8 @@ def half_spaces_of(points: Table[Fraction], limit: int = MAX_RAYS) -> list[Vecto
     combinations = np.array([list(map(int, row)) for row in echelon.tolist()[:rank]], object)
     basis = fmpz_mat([rays[pivot] for pivot in (combinations != 0).argmax(axis=1)])
     heights = extreme_rays(rank, (combinations.T * int(scale)).tolist(), limit).vectors
-    weights, _ = (basis * basis.transpose()).solve(fmpz_mat(heights.T.tolist())).numer_denom()
+    solution: Any = (basis * basis.transpose()).solve(fmpz_mat(heights.T.tolist()))
+    weights, _ = solution.numer_denom()
     facets = [list(map(int, normal)) for normal in (weights.transpose() * basis).tolist()]
 
     normals = facets + equations + [[-entry for entry in normal] for normal in equations]

@@ -7,7 +7,7 @@ its tolerances can cost time but cannot change an answer.
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import highspy
 import numpy as np
@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 
 from paretomenus.support.errors import ParetoMenusError
 
-Integers: TypeAlias = NDArray[np.object_]
-"""Python integers, which cannot overflow."""
+Integers: TypeAlias = NDArray[Any]
+"""An object array of Python integers, which cannot overflow."""
 Mask: TypeAlias = NDArray[np.bool_]
 
 
@@ -75,7 +75,7 @@ def _propose_basis(problem: Problem, cost: Integers) -> Mask:
     scales = np.maximum(abs(problem.b), 1)
     np.maximum.at(scales, problem.rows, abs(problem.entries))
     b = (problem.b / scales).astype(float)
-    highs = highspy.Highs()  # type: ignore[no-untyped-call, unused-ignore]
+    highs: Any = highspy.Highs()  # type: ignore[no-untyped-call]
     highs.setOptionValue("output_flag", False)
     highs.setOptionValue("presolve", "off")
     highs.addCols(
@@ -131,7 +131,7 @@ def _pivot_from(basic: Mask, problem: Problem, cost: Integers) -> Optimum | None
         blocking = np.flatnonzero(~free & (falls_to_zero | rises_to_zero))
         if not len(blocking):
             raise UnboundedError("the linear program is unbounded")
-        leaving = min(blocking, key=lambda k: Fraction(-x[k], rates[k]))
+        leaving = min(blocking, key=lambda k: Fraction(-x.item(k), rates.item(k)))
         stalled = x[leaving] == 0
         basic[entering], basic[leaving] = True, False
 
@@ -157,7 +157,7 @@ class _Basis:
         core = np.zeros((self.tight.sum(), self.used.sum()), object)
         place = self.tight.cumsum()[rows[inside]] - 1, self.used.cumsum()[columns[inside]] - 1
         core[place] = problem.entries[inside]
-        self.core = fmpz_mat(*core.shape, core.ravel().tolist())
+        self.core = fmpz_mat(core.tolist())
 
     def solve(self, b: Integers) -> Scaled:
         """The solution of Ax + s = b that is 0 outside the basis."""
@@ -181,7 +181,8 @@ class _Basis:
 
 
 def _solve(matrix: fmpz_mat, b: Integers) -> Scaled:
-    numerators, denominator = matrix.solve(fmpz_mat(len(b), 1, b.tolist())).numer_denom()
+    solution: Any = matrix.solve(fmpz_mat(len(b), 1, b.tolist()))
+    numerators, denominator = solution.numer_denom()
     return Scaled(np.array(list(map(int, numerators.entries())), object), int(denominator))
 
 

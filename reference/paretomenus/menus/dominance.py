@@ -65,7 +65,7 @@ def separating_payoff(inner: Menu, outer: Menu) -> Matrix | None:
 
 
 def better_along(first: Menu, second: Menu, u: Matrix) -> Matrix | None:
-    """A payoff u + t·u_L at which `first` is better, if there is one. V_L is a step function of t."""
+    """A payoff u + t·u_L at which `first` is better, if any. V_L is a step function of t."""
     curves = frontier(first, u), frontier(second, u)
     steps = sorted({Fraction(0), *curves[0].tilts, *curves[1].tilts})
     for low, high in pairwise([steps[0] - 1, *steps, steps[-1] + 1]):

@@ -23,7 +23,7 @@ from paretomenus.exact.lp import Linear, LinearProgram, weighted_sum
 from paretomenus.exact.nearest import nearest_point
 from paretomenus.exact.numbers import MatrixLike, as_matrix
 from paretomenus.exact.polytopes import convex_weights, extreme_points, half_spaces_of
-from paretomenus.games.game import Game
+from paretomenus.games.game import Game, literal
 from paretomenus.games.profiles import payoff
 from paretomenus.games.values import Outcome
 from paretomenus.support.errors import InputError
@@ -195,7 +195,9 @@ class Hull(Menu):
         return frozenset(self.points)
 
     def __repr__(self) -> str:
-        return f"{super().__repr__()[:-1]}: the hull of {len(self.points)} profiles>"
+        if self.name != Menu.name or len(self.points) > 20:
+            return super().__repr__()
+        return f"hull({self.game!r}, [{', '.join(map(literal, self.points))}])"
 
 
 def hull(

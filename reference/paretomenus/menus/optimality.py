@@ -9,11 +9,22 @@ standing assumptions, the argument is in `spec/any-polytope.md`.
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from paretomenus.exact.linear import Matrix, combine_matrices, flatten, negated, unit
+from paretomenus.exact.linear import (
+    Matrix,
+    Vector,
+    combine,
+    combine_matrices,
+    flatten,
+    negated,
+    reshape,
+    transpose,
+    uniform,
+    unit,
+)
+from paretomenus.exact.lp import LinearProgram, weighted_sum
 from paretomenus.games.assumptions import (
     best_profiles,
     broken_assumptions,
-    strict_incentive,
     weakly_dominated_actions,
 )
 from paretomenus.games.profiles import learner_marginal, optimizer_marginal, product, swap_regret
@@ -42,6 +53,12 @@ class Optimality:
     dominated_by: Menu | None = None
     spare_vertex: Matrix | None = None
     """The vertex of M⁻ that the dominating menu gives up."""
+
+    @property
+    def label(self) -> str:
+        return {True: "Pareto-optimal", False: "not Pareto-optimal", None: "undecided"}[
+            self.optimal
+        ]
 
 
 def pareto_optimality(menu: Menu, seconds: float = DEFAULT_SECONDS) -> Optimality:
@@ -136,10 +153,26 @@ def _is_forced(menu: Menu, vertex: Matrix) -> bool:
     x, y = optimizer_marginal(vertex), learner_marginal(vertex)
     if product(x, y) != vertex:
         return False
-    if 1 in y and strict_incentive(game, y.index(1)) and menu <= no_regret_menu(game):
+    if 1 in y and _is_only_answer_nearby(menu, x, y.index(1)):
         return True
     program, answer = responses(menu, x)
     return all(program.optimum(answer[j]).objective == y[j] for j in range(game.n))
+
+
+def _is_only_answer_nearby(menu: Menu, x: Vector, j: int) -> bool:
+    """True only if j alone answers every point between x and the middle of those that j answers.
+
+    The certificate is a half-space that holds the menu, but no x′ ⊗ y on that segment with y ≠ j.
+    """
+    m, n = menu.game.shape
+    answered = [optimizer_marginal(v) for v in menu.vertices if learner_marginal(v)[j] == 1]
+    middle = combine(uniform(len(answered)), answered)
+    program = LinearProgram()
+    h = program.variables(m * n, free=True)
+    program.require(*(weighted_sum(flatten(v), h) >= 0 for v in menu.vertices))
+    for k, column in enumerate(transpose(reshape(h, n))):
+        program.require(weighted_sum(x, column) <= 0, weighted_sum(middle, column) <= -(k != j))
+    return program.maximize() is not None
 
 
 def _cut_off(menu: Menu, vertex: Matrix, depth: Fraction) -> Menu:

@@ -1,0 +1,25 @@
+"""Properties of Appendix F."""
+
+from paretomenus.exact.linear import combine_matrices
+from paretomenus.menus.no_regret import no_regret_menu
+from paretomenus.statements.appendix_f import zero_regret_parts
+from paretomenus_properties.harness import Draw, exact, meets
+from paretomenus_properties.oracles.brute_force import regret_by_maps
+from paretomenus_properties.strategies.games import contested_games, games, profiles
+from paretomenus_properties.strategies.menus import points_of
+
+
+@exact("lem-F.1", cases=["negative regret", "positive regret"])
+def no_regret_profiles_are_averages_of_zero_regret_ones(draw: Draw) -> None:
+    game = draw(games() | contested_games())
+    menu = no_regret_menu(game)
+    assert all(regret_by_maps(game.learner, vertex) == 0 for vertex in menu.vertices)
+
+    profile = draw(profiles(game.shape) | points_of(menu))
+    amount, parts = regret_by_maps(game.learner, profile), zero_regret_parts(game, profile)
+    assert (parts is None) == meets("positive regret", amount > 0)
+    if parts is not None:
+        weights, vertices = zip(*parts, strict=True)
+        assert min(weights) > 0 and combine_matrices(weights, vertices) == profile
+        assert all(regret_by_maps(game.learner, vertex) == 0 for vertex in vertices)
+        meets("negative regret", amount < 0)

@@ -1,0 +1,47 @@
+"""`paretomenus compare`."""
+
+import click
+
+import paretomenus as pm
+from paretomenus.cli.inputs import game_argument
+from paretomenus.cli.menus import (
+    MENU_HELP,
+    caveats,
+    load_menu,
+    print_matrix,
+    print_notes,
+)
+from paretomenus.cli.output import json_option, print_json
+from paretomenus.games.game import Game
+
+SENTENCES = {
+    "dominates": "{} dominates {}.",
+    "dominated": "{} is dominated by {}.",
+    "equal": "{} and {} give the learner the same against every optimizer.",
+    "incomparable": "{} and {} are incomparable.",
+}
+
+
+@click.command("compare", epilog=MENU_HELP)
+@game_argument
+@click.argument("first_word", metavar="MENU")
+@click.argument("second_word", metavar="MENU")
+@json_option
+def command(game: Game, first_word: str, second_word: str, as_json: bool) -> None:
+    """Decide whether one menu Pareto-dominates another."""
+    first, second = load_menu(game, first_word), load_menu(game, second_word)
+    comparison = pm.compare(first, second)
+    notes = caveats(game, (first_word, first), (second_word, second))
+    if as_json:
+        print_json({**vars(comparison), "notes": notes})
+        return
+    click.echo(SENTENCES[comparison.relation].format(first, second))
+    for better, worse, u in (
+        (first, second, comparison.first_better_at),
+        (second, first, comparison.second_better_at),
+    ):
+        if u is not None:
+            more, less = better.value(u).learner, worse.value(u).learner
+            click.echo(f"\n{better} gives the learner {more} instead of {less} against this u_O:")
+            print_matrix(game, u)
+    print_notes(notes)

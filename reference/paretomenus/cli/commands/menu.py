@@ -1,0 +1,45 @@
+"""`paretomenus menu`."""
+
+import sys
+
+import click
+
+import paretomenus as pm
+from paretomenus.cli.inputs import game_argument
+from paretomenus.cli.menus import (
+    MENU_HELP,
+    caveats,
+    load_menu,
+    print_notes,
+    print_vertices,
+    seconds_option,
+)
+from paretomenus.cli.output import json_option
+from paretomenus.games.game import Game
+
+
+@click.command("menu", epilog=MENU_HELP)
+@game_argument
+@click.argument("word", metavar="MENU")
+@seconds_option
+@json_option
+def command(game: Game, word: str, seconds: float, as_json: bool) -> None:
+    """List the vertices of a menu.
+
+    For a file, also decide whether it is the menu of some algorithm (Theorem 3.3).
+    """
+    from paretomenus.formats.menus import menu_json
+
+    menu = load_menu(game, word)
+    count = len(menu.vertices)
+    condition, notes = pm.feasibility(menu, seconds), caveats(game, (word, menu))
+    if as_json:
+        found = {"feasible": condition.feasible, "offending_x": condition.offending_x}
+        sys.stdout.writelines(menu_json(menu, **found, notes=notes))
+        return
+    click.echo(f"{menu} has {count:,} {'vertex' if count == 1 else 'vertices'}.\n")
+    print_vertices(menu)
+    if not menu.between_regret_menus:
+        verdict = {True: "It meets", False: "It fails", None: "It may or may not meet"}
+        notes.append(f"{verdict[condition.feasible]} Theorem 3.3's condition: {condition.reason}.")
+    print_notes(notes)

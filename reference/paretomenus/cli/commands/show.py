@@ -1,0 +1,55 @@
+"""`paretomenus show`."""
+
+import inspect
+from collections.abc import Callable
+
+import click
+
+from paretomenus.cli.output import json_option, print_json, print_table
+
+LINKS = "Function", "Property", "Counterexample"
+
+
+@click.command("show")
+@click.argument("name", metavar="[ID]", required=False)
+@json_option
+def command(name: str | None, as_json: bool) -> None:
+    """Print a statement with its function and its property.
+
+    With no ID, list the statements.
+    """
+    from paretomenus.statements.spec import entries, plain
+
+    if name is not None:
+        _show_one(name, as_json)
+    elif as_json:
+        listed = [{"id": e.id, "title": plain(e.title)} for e in entries().values()]
+        print_json({"statements": listed})
+    else:
+        print_table((entry.id, plain(entry.title)) for entry in entries().values())
+
+
+def _show_one(name: str, as_json: bool) -> None:
+    from paretomenus.statements.registry import reference_functions
+    from paretomenus.statements.spec import find, plain
+    from paretomenus_properties.harness import properties
+
+    [entry] = find([name])
+    source = f"{entry.label} of “{entry.work}”"
+    fields = {key: plain(value) for key, value in entry.fields.items() if key not in LINKS}
+    functions = [_listing(function) for function in reference_functions()[entry.id]]
+    checks = [_listing(checked.function) for checked in properties()[entry.id]]
+    if as_json:
+        stated = {"id": entry.id, "title": plain(entry.title), "statement": plain(entry.text)}
+        code = {"function": "\n\n".join(functions), "property": "\n\n".join(checks)}
+        print_json({**stated, "source": source, "notes": fields, **code})
+        return
+    click.echo(f"{entry.id}: {plain(entry.title)}\nSource: {source}; spec/{entry.page}\n")
+    click.echo(click.wrap_text(plain(entry.text), preserve_paragraphs=True) + "\n")
+    for key, value in fields.items():
+        click.echo(click.wrap_text(f"{key}: {value}", subsequent_indent="  "))
+    click.echo("\n" + "\n\n".join([*functions, *checks]))
+
+
+def _listing(function: Callable[..., object]) -> str:
+    return f"# {function.__module__}\n{inspect.getsource(function).rstrip()}"

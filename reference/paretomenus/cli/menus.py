@@ -1,0 +1,75 @@
+"""The MENU argument, and menus and matrices as a person reads them."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+import paretomenus as pm
+from paretomenus.cli.output import print_table
+from paretomenus.exact.linear import Matrix
+from paretomenus.games.game import Game
+from paretomenus.games.profiles import payoff, swap_regret
+
+if TYPE_CHECKING:
+    from paretomenus.menus.menu import Menu
+
+MENU_HELP = "MENU is nsr, nr, mb, or a JSON file of vertices, as `menu --json` writes it."
+VERTICES_SHOWN = 40
+
+seconds_option = click.option(
+    "--seconds",
+    type=click.FloatRange(0, 1e6),
+    default=10.0,
+    help="Time for the searches that may not finish.",
+)
+
+
+def load_menu(game: Game, word: str) -> "Menu":
+    match word.lower():
+        case "nsr":
+            return pm.no_swap_regret_menu(game)
+        case "nr":
+            return pm.no_regret_menu(game)
+        case "mb":
+            return pm.mean_based_menu(game)
+    if "." not in word and not Path(word).exists():
+        raise pm.InputError(f"{word}: no such menu. {MENU_HELP}")
+    return pm.read_menu(game, word)
+
+
+def caveats(game: Game, *words_and_menus: "tuple[str, Menu]") -> list[str]:
+    """What a reader must know before quoting an answer about these menus."""
+    from paretomenus.mean_based.menu import CONCESSION_NOTE, tie_note
+
+    notes = [
+        f"This concerns {menu}. The whole menu may have more points, and give another answer."
+        for _, menu in words_and_menus
+        if not menu.complete
+    ]
+    if any(word.lower() == "mb" for word, _ in words_and_menus):
+        notes += filter(None, [CONCESSION_NOTE, tie_note(game)])
+    return notes
+
+
+def print_notes(notes: list[str]) -> None:
+    for note in notes:
+        click.echo(f"\n{click.wrap_text(note)}")
+
+
+def print_matrix(game: Game, matrix: Matrix) -> None:
+    rows = [(name, *row) for name, row in zip(game.rows, matrix, strict=True)]
+    print_table(rows, ["", *game.columns])
+
+
+def print_vertices(menu: "Menu") -> None:
+    from paretomenus.formats.menus import profile_text
+
+    game, vertices = menu.game, menu.vertices
+    rows = [
+        (payoff(game.learner, v), swap_regret(game.learner, v), profile_text(game, v))
+        for v in vertices[:VERTICES_SHOWN]
+    ]
+    print_table(sorted(rows), ["learner", "swap regret", "vertex"])
+    if len(vertices) > VERTICES_SHOWN:
+        click.echo(f"… and {len(vertices) - VERTICES_SHOWN:,} more; --json lists them all.")

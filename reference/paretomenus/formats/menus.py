@@ -1,0 +1,52 @@
+"""Menus in files: `{"vertices": [matrix, …]}`, with rows for the optimizer's actions."""
+
+import json
+from collections.abc import Iterator, Mapping
+
+from paretomenus.exact.linear import Matrix
+from paretomenus.formats.json_text import check_format, read_json, stamp
+from paretomenus.formats.naming import naming
+from paretomenus.games.game import Game
+from paretomenus.menus.menu import Menu, hull
+from paretomenus.support.errors import InputError
+from paretomenus.support.files import FilePath, write_whole
+from paretomenus.support.progress import progress
+
+
+def read_menu(game: Game, path: FilePath) -> Menu:
+    """The hull of the profiles in a file. They need not all be extreme."""
+    record = read_json(path)
+    with naming(path):
+        check_format(record, "menu")
+        if not isinstance(record, Mapping) or not isinstance(record.get("vertices"), list):
+            raise InputError('expected an object whose "vertices" is a list of matrices')
+        complete = record.get("complete", True)
+        if not isinstance(complete, bool):
+            raise InputError('"complete" must be true or false')
+        menu = hull(game, record["vertices"], complete)
+    menu.name = str(path) if complete else f"the menu in {path}"
+    return menu
+
+
+def menu_json(menu: Menu, **more: object) -> Iterator[str]:
+    """One JSON object, in pieces, so that a long list of vertices is never held as text."""
+    vertices = menu.vertices
+    head = {**stamp("menu"), "name": menu.name, "complete": menu.complete, **more}
+    yield json.dumps(head, default=str).removesuffix("}") + ', "vertices": ['
+    for position, vertex in enumerate(progress(vertices, "writing vertices")):
+        yield ("," if position else "") + "\n" + json.dumps([list(map(str, row)) for row in vertex])
+    yield "\n]}\n"
+
+
+def write_menu(menu: Menu, path: FilePath) -> None:
+    write_whole(path, "".join(menu_json(menu)))
+
+
+def profile_text(game: Game, profile: Matrix) -> str:
+    """Such as "1/2 N⊗B + 1/2 Y⊗C", with the game's own names."""
+    return " + ".join(
+        f"{'' if weight == 1 else f'{weight} '}{row_name}⊗{column_name}"
+        for row_name, row in zip(game.rows, profile, strict=True)
+        for column_name, weight in zip(game.columns, row, strict=True)
+        if weight
+    )

@@ -1,0 +1,81 @@
+"""The four algorithms of Appendix A. The optimizer has actions A and B, the learner P and Q."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from paretomenus.exact.linear import Matrix, Vector, combine_matrices, uniform, unit
+from paretomenus.games.game import Game
+from paretomenus.games.profiles import product
+from paretomenus.menus.menu import Hull
+from paretomenus.support.errors import InputError
+
+A, B = P, Q = unit(2, 0), unit(2, 1)
+
+
+class Example:
+    """An algorithm of Appendix A, with the asymptotic menu that the paper derives for it."""
+
+    reacts_to_support_only = True
+    limit: Sequence[Matrix]
+
+    def __init__(self, game: Game, horizon: int) -> None:
+        if game.shape != (2, 2):
+            raise InputError(f"Appendix A's algorithms play 2 × 2 games, not {game.m} × {game.n}")
+        self.y = self.first()
+
+    def first(self) -> Vector:
+        return P
+
+    def strategy(self) -> Vector:
+        return self.y
+
+    def observe(self, x: Sequence[Fraction]) -> None:
+        """Most of them ignore the optimizer."""
+
+    @classmethod
+    def asymptotic_menu(cls, game: Game) -> Hull:
+        return Hull(game, cls.limit)
+
+
+class AlwaysQ(Example):
+    """Algorithm 1."""
+
+    limit = product(A, Q), product(B, Q)
+
+    def first(self) -> Vector:
+        return Q
+
+
+class AlwaysMix(Example):
+    """Algorithm 2: P/2 + Q/2 in every round."""
+
+    limit = product(A, uniform(2)), product(B, uniform(2))
+
+    def first(self) -> Vector:
+        return uniform(2)
+
+
+class Alternate(Example):
+    """Algorithm 3: P in odd rounds and Q in even ones."""
+
+    limit = tuple(
+        combine_matrices(uniform(2), [product(odd, P), product(even, Q)])
+        for odd in (A, B)
+        for even in (A, B)
+    )
+
+    def observe(self, x: Sequence[Fraction]) -> None:
+        self.y = Q if self.y == P else P
+
+
+class GrimTrigger(Example):
+    """Algorithm 4: P until the optimizer first puts weight on A, and Q ever after."""
+
+    limit = product(B, P), product(A, Q), product(B, Q)
+
+    def observe(self, x: Sequence[Fraction]) -> None:
+        if x[0] > 0:
+            self.y = Q
+
+
+APPENDIX_A: tuple[type[Example], ...] = AlwaysQ, AlwaysMix, Alternate, GrimTrigger

@@ -1,0 +1,85 @@
+"""The statements as `spec/` gives them, in its order.
+
+An entry opens with `<a id="lem-3.7"></a>` and a heading, and ends with a list of named fields.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+
+from paretomenus.support.errors import InputError
+
+PAPER = "Pareto-Optimal Algorithms for Learning in Games"
+LECTURE = "Learning Stronger Notions of Equilibrium"
+
+_ENTRY = re.compile(r'^<a id="([^"]+)"></a>\s+## ([^:\n]+): (.+)$', re.MULTILINE)
+_FIELD = re.compile(r"^- \*\*([\w ]+):\*\* (.+(?:\n  .+)*)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    page: str
+    label: str
+    """Its name in the source, such as "Lemma 3.7"."""
+    title: str
+    text: str
+    fields: dict[str, str]
+
+    @property
+    def work(self) -> str:
+        return PAPER if self.page.startswith("paper") else LECTURE
+
+    @property
+    def uses(self) -> list[str]:
+        return re.findall(r"#([^)]+)\)", self.fields.get("Uses", ""))
+
+    @property
+    def is_cited(self) -> bool:
+        """Stated only, because no finite run can check it."""
+        return "Cited" in self.fields
+
+
+def spec_folder() -> Path:
+    """Inside the package in a wheel, and at the top of a checkout."""
+    package = Path(__file__).parents[1]
+    return package / "spec" if (package / "spec").is_dir() else package.parents[1] / "spec"
+
+
+@cache
+def entries() -> dict[str, Entry]:
+    found = {}
+    pages = [*spec_folder().glob("paper-*.md"), *spec_folder().glob("slides-*.md")]
+    for page in sorted(pages, key=lambda path: path.name):
+        _, *parts = _ENTRY.split(page.read_text(encoding="utf-8"))
+        for statement_id, label, title, body in zip(*[iter(parts)] * 4, strict=True):
+            text = _FIELD.split(body)[0].strip()
+            fields = {name: " ".join(value.split()) for name, value in _FIELD.findall(body)}
+            found[statement_id] = Entry(statement_id, page.name, label, title, text, fields)
+    return found
+
+
+def find(names: Iterable[str]) -> list[Entry]:
+    """Entries by id, in any letter case, or by bare number such as "3.7". No names means all."""
+    known = {alias: e for e in entries().values() for alias in (e.id, e.id.partition("-")[2])}
+    known = {alias.lower(): entry for alias, entry in known.items()}
+    chosen = {}
+    for name in names:
+        if (entry := known.get(name.lower())) is None:
+            close = get_close_matches(name, entries(), n=3)
+            hint = f"; did you mean {' or '.join(close)}?" if close else ""
+            raise InputError(f"{name}: no such statement{hint} `paretomenus show` lists them")
+        chosen[entry.id] = entry
+    return list((chosen or entries()).values())
+
+
+def plain(markdown: str) -> str:
+    """Text for a terminal. The mathematics in `spec/` is written to read well without its marks."""
+    text = re.sub(r"\[([^\]]+)\]\([^)\s]+\)", r"\1", markdown)
+    text = re.sub(r"\\(?:mathrm|text)\{([^{}]*)\}", r"\1", text)
+    text = re.sub(r"([_^])\{(\w+)\}", r"\1\2", text)
+    text = text.replace(r"\lbrace ", "{").replace(r"\rbrace", "}")
+    return re.sub(r"\$|\*\*|\\", "", text)
