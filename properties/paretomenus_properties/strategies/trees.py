@@ -1,0 +1,97 @@
+"""Strategies for tree-form decision problems, their histories, and small games in extensive form.
+
+Everything drawn is exact: arrays hold Fractions. `array.astype(float)` feeds a learner.
+"""
+
+from fractions import Fraction
+
+import numpy as np
+from hypothesis import strategies as st
+
+from paretomenus.games.building import Chance, Decision, Tree, build_tree
+from paretomenus.games.extensive_form import ExtensiveFormGame
+from paretomenus.trees.arrays import Numbers
+from paretomenus.trees.dag import DecisionDag
+from paretomenus.trees.mixtures import Mixture
+from paretomenus.trees.problem import TreeProblem
+
+
+@st.composite
+def tree_problems(draw: st.DrawFn, max_points: int = 3, max_actions: int = 3) -> TreeProblem:
+    """One to `max_points` decision points, each with two or more actions, in any arrangement."""
+    parents: list[int] = []
+    widths: list[int] = []
+    for _ in range(draw(st.integers(1, max_points))):
+        parents.append(draw(st.integers(0, sum(widths))))
+        widths.append(draw(st.integers(2, max_actions)))
+    return TreeProblem(parents, widths)
+
+
+def _fractions(size: int, low: int, high: int) -> st.SearchStrategy[Numbers]:
+    entries = st.lists(st.integers(low, high).map(Fraction), min_size=size, max_size=size)
+    return entries.map(np.array)
+
+
+@st.composite
+def flows(draw: st.DrawFn, dag: DecisionDag) -> Numbers:
+    """A strategy of a problem, or a mixture of deviations on their DAG. Zeros are common."""
+    weights = draw(_fractions(dag.size, 0, draw(st.sampled_from([1, 4]))))
+    weights[0] = Fraction(1)
+    return dag.flow(dag.local(weights))
+
+
+@st.composite
+def pure_strategies(draw: st.DrawFn, dag: DecisionDag) -> Numbers:
+    """A flow of zeros and ones."""
+    return dag.best_response(draw(_fractions(dag.size, -3, 3)))[1]
+
+
+@st.composite
+def mixtures(draw: st.DrawFn, problem: TreeProblem, max_points: int = 3) -> Mixture:
+    """A distribution over pure strategies, which need not be β of its mean."""
+    points = draw(
+        st.lists(pure_strategies(problem) | flows(problem), min_size=1, max_size=max_points)
+    )
+    weights = draw(_fractions(len(points), 1, 4))
+    return Mixture(weights / weights.sum(), np.array(points))
+
+
+def bounded(problem: TreeProblem, utilities: Numbers) -> Numbers:
+    """`utilities`, scaled so that the largest |⟨u, x⟩| over X is 1, unless it is 0."""
+    largest = max(problem.best_response(sign * utilities)[0] for sign in (1, -1))
+    return utilities / largest if largest > 0 else utilities
+
+
+def utilities(problem: TreeProblem) -> st.SearchStrategy[Numbers]:
+    """A u with |⟨u, x⟩| ≤ 1 for every pure strategy x."""
+    return _fractions(problem.size, -4, 4).map(lambda u: bounded(problem, u))
+
+
+@st.composite
+def histories(
+    draw: st.DrawFn, problem: TreeProblem, max_rounds: int = 4
+) -> tuple[list[Mixture], list[Numbers]]:
+    """The plays and the utilities of some rounds."""
+    rounds = range(draw(st.integers(1, max_rounds)))
+    return [draw(mixtures(problem)) for _ in rounds], [draw(utilities(problem)) for _ in rounds]
+
+
+@st.composite
+def tree_games(draw: st.DrawFn, players: int = 2, depth: int = 3) -> ExtensiveFormGame:
+    """Binary moves, payoffs in [−1, 1], and perfect recall.
+
+    Each level belongs to a player or to chance, and is seen by some of the other players.
+    """
+    movers = [draw(st.sampled_from([*range(players), None])) for _ in range(depth)]
+    watchers = [{mover, *draw(st.sets(st.integers(0, players - 1)))} for mover in movers]
+
+    def subtree(path: tuple[int, ...]) -> Tree:
+        if len(path) == depth:
+            return list(draw(_fractions(players, -4, 4)) / 4)
+        mover, children = movers[len(path)], {"l": subtree((*path, 0)), "r": subtree((*path, 1))}
+        if mover is None:
+            return Chance(children)
+        seen = (str(move) if mover in watchers[level] else "?" for level, move in enumerate(path))
+        return Decision(mover, "".join(seen), children)
+
+    return build_tree(subtree(()), players)

@@ -1,0 +1,1 @@
+"""Equilibria: learnt in self-play, found by CFR in constant-sum games, or solved exactly."""

@@ -1,0 +1,53 @@
+"""How far play is from equilibrium, in the game's units.
+
+A player's *gap* is the most that they gain, in expectation, by one deviation in Φ. It is their
+Φ-regret over a history whose rounds are weighted by their probabilities.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from paretomenus.deviations.named import deviations_named
+from paretomenus.deviations.regret import measure
+from paretomenus.support.errors import InputError
+from paretomenus.trees.arrays import Numbers
+from paretomenus.trees.mixtures import Play, as_play, as_weights, mean
+from paretomenus.trees.sequence_form import AnyGame, SequenceForm, sequence_form
+
+
+def equilibrium_gaps(
+    game: AnyGame, deviations: str, distribution: Iterable[tuple[Any, Sequence[Any]]]
+) -> tuple[Any, ...]:
+    """Each player's gap: a Fraction, unless the distribution holds a float.
+
+    `distribution` lists (probability, profile). A profile has, for each player, a strategy in
+    sequence form or a `Mixture`; the players draw from those independently.
+    """
+    form, entries = sequence_form(game), list(distribution)
+    weights = as_weights([probability for probability, _ in entries], "distribution")
+    profiles = [_as_profile(form, profile) for _, profile in entries]
+    means = [list(map(mean, profile)) for profile in profiles]
+    return tuple(
+        measure(
+            deviations_named(deviations, problem),
+            [profile[player] for profile in profiles],
+            [p * form.utilities(player, xs) for p, xs in zip(weights, means, strict=True)],
+        ).regret
+        for player, problem in enumerate(form.problems)
+    )
+
+
+def nash_gap(form: SequenceForm, strategies: Sequence[Numbers]) -> float:
+    """The sum of the players' gains from best responses, in floats."""
+    total = 0.0
+    for player, (problem, x) in enumerate(zip(form.problems, strategies, strict=True)):
+        rewards = form.reward_vector(player, strategies)
+        gain = problem.best_response(rewards)[0] - float(rewards @ x)
+        total += max(gain, 0.0) * float(form.units[player].scale)
+    return total
+
+
+def _as_profile(form: SequenceForm, profile: Sequence[Any]) -> list[Play]:
+    if len(profile) != len(form.players):
+        raise InputError(f"a profile needs one strategy for each of {len(form.players)} players")
+    return list(map(as_play, form.problems, profile, form.players))

@@ -1,0 +1,136 @@
+"""Nash equilibria of two-player constant-sum games, by the CFR family.
+
+The players update in turn, and their strategies are averaged with the weight t^γ on round t.
+"""
+
+from dataclasses import dataclass, field
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from paretomenus.equilibria.gaps import nash_gap
+from paretomenus.equilibria.stopping import Goal, Run
+from paretomenus.learners.compiler import compilable, compiled
+from paretomenus.learners.protocol import Array
+from paretomenus.support.errors import AssumptionError, InputError
+from paretomenus.trees.cfr import VARIANTS, Variant, cfr_step
+from paretomenus.trees.dag import push_flow
+from paretomenus.trees.sequence_form import (
+    AnyGame,
+    Names,
+    SequenceForm,
+    add_utilities,
+    sequence_form,
+)
+
+AVERAGING = {"cfr": 0.0, "cfr+": 1.0, "discounted": 2.0, "predictive": 4.0}
+"""Each variant's γ."""
+LARGE_TREE = 100
+"""Past this many information sets, as in Leduc poker, discounting tends to beat predicting."""
+
+_push_flow = compilable(push_flow.function)
+_add_utilities = compilable(add_utilities.function)
+
+
+@dataclass(frozen=True, repr=False)
+class Nash(Run):
+    """`gap` is the sum of what the two players gain by best responses."""
+
+    algorithm: str
+    strategies: tuple[Array, ...] = field(compare=False)
+    """The average strategies, in sequence form."""
+    behaviour: tuple[list[list[float]], ...]
+    """The same, as the probabilities of the actions at each of a player's information sets."""
+    names: tuple[Names, ...]
+
+
+def nash(
+    game: AnyGame,
+    rounds: int | None = None,
+    gap: float | None = None,
+    time_limit: float | None = None,
+    algorithm: str | None = None,
+) -> Nash:
+    """Run until the first of `rounds`, `gap` and `time_limit` (in seconds)."""
+    goal, form = Goal(rounds, gap, time_limit), sequence_form(game)
+    large = any(len(problem.widths) > LARGE_TREE for problem in form.problems)
+    algorithm = algorithm or ("discounted" if large else "predictive")
+    if algorithm not in VARIANTS:
+        raise InputError(f"algorithm: {algorithm!r} is none of {', '.join(VARIANTS)}")
+    _require_constant_sum(form)
+    goal.require_within_reach(form, len(form.leaves) + int(form.starts[-1]))
+    play = _Alternation(form, VARIANTS[algorithm], AVERAGING[algorithm])
+    checkpoints, stopped_by = goal.pursue(play.until, lambda: nash_gap(form, play.averages))
+    strategies = play.averages
+    rewards = (float(form.reward_vector(i, strategies) @ x) for i, x in enumerate(strategies))
+    behaviour = tuple(p.behaviour(x) for p, x in zip(form.problems, strategies, strict=True))
+    payoffs = form.in_game_units(rewards)
+    return Nash(
+        checkpoints, stopped_by, payoffs, play.seconds, algorithm, strategies, behaviour, form.names
+    )
+
+
+def _require_constant_sum(form: SequenceForm) -> None:
+    advice = "`learn` and `solve` take any game"
+    if len(form.players) != 2:
+        raise AssumptionError(f"this needs two players, not {len(form.players)}; {advice}")
+    sums = [a + b for chance, a, b in zip(form.chance, *form.payoffs, strict=True) if chance]
+    if unlike := [total for total in sums if total != sums[0]]:
+        raise AssumptionError(
+            f"this needs a constant-sum game, but the payoffs sum to {sums[0]} in one play and to "
+            f"{unlike[0]} in another; {advice}"
+        )
+
+
+class _Alternation:
+    def __init__(self, form: SequenceForm, variant: Variant, gamma: float) -> None:
+        self.rounds, self.seconds = 0, 0.0
+        profile = np.concatenate([problem.uniform() for problem in form.problems])
+        self._totals = [np.zeros(problem.size) for problem in form.problems]
+        players = tuple(
+            (problem.arrays, tuple(rewards), np.zeros(problem.size), problem.local(x), x, total)
+            for problem, rewards, x, total in zip(
+                form.problems,
+                form.rewards,
+                np.split(profile, form.starts[1:-1]),
+                self._totals,
+                strict=True,
+            )
+        )
+        self._arguments = players, profile, *variant, gamma
+        self.until(0)  # Compiling is no part of `seconds`.
+        self.seconds = 0.0
+
+    def until(self, rounds: int) -> None:
+        began = perf_counter()
+        compiled(_alternate)(*self._arguments, self.rounds, rounds)
+        self.seconds += perf_counter() - began
+        self.rounds = rounds
+
+    @property
+    def averages(self) -> tuple[Array, ...]:
+        return tuple(total / total[0] for total in self._totals)
+
+
+@compilable
+def _alternate(
+    players: Any,
+    profile: Array,
+    alpha: float,
+    beta: float,
+    predictive: bool,
+    gamma: float,
+    done: int,
+    rounds: int,
+) -> None:
+    """Each player's `x` is their part of `profile`."""
+    for t in range(done + 1, rounds + 1):
+        weight = float(t) ** gamma
+        for (first, inlets, sources), (own, others, weights), regrets, local, x, total in players:
+            values = np.zeros(len(x))
+            _add_utilities(own, others, weights, profile, values)
+            cfr_step(first, inlets, sources, regrets, local, values, alpha, beta, predictive, t)
+            _push_flow(first, inlets, sources, local, x)
+            for sequence in range(len(x)):
+                total[sequence] += weight * x[sequence]

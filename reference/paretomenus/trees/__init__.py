@@ -1,0 +1,1 @@
+"""Tree-form decision problems, decision DAGs, the sequence form, and CFR."""

@@ -1,0 +1,71 @@
+"""Arrays that hold either floats or Fractions, and loops that run on both."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from paretomenus.exact.numbers import as_fraction
+from paretomenus.support.errors import InputError
+
+Numbers: TypeAlias = NDArray[Any]
+"""Floats, or Fractions under the dtype `object`."""
+Indices: TypeAlias = NDArray[np.integer[Any]]
+
+TOLERANCE = 1e-6
+"""How far floats that a user supplies may miss an equation. Fractions may not miss it at all."""
+
+
+def as_numbers(values: Any, name: str) -> Numbers:
+    """Fractions if every entry is an integer, a Fraction or text; otherwise floats."""
+    entries = values if isinstance(values, np.ndarray) else np.array(values, object)
+    try:
+        if entries.dtype.kind != "f":
+            listed = entries.ravel().tolist()
+            exact = np.array(list(map(as_fraction, listed)), object).reshape(entries.shape)
+            if not any(isinstance(entry, float | np.floating) for entry in listed):
+                return exact
+            entries = exact
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    if not np.isfinite(floats := entries.astype(float)).all():
+        raise InputError(f"{name}: every entry must be a finite number")
+    return floats
+
+
+def is_exact(numbers: Numbers) -> bool:
+    return bool(numbers.dtype == object)
+
+
+def zeros(shape: int | tuple[int, ...], exact: bool) -> Numbers:
+    return np.full(shape, Fraction(0)) if exact else np.zeros(shape)
+
+
+def unsigned(indices: Any) -> Indices:
+    """Compiled loops index fastest by numbers that cannot be negative."""
+    return np.ascontiguousarray(indices, np.uint32)
+
+
+def offsets(counts: Indices, start: int = 0) -> Indices:
+    """Where each of a row of runs begins, and where the last ends."""
+    return np.concatenate([[start], start + np.cumsum(counts, dtype=np.int64)])
+
+
+class Loop:
+    """A function that fills its last argument: compiled for floats, interpreted for Fractions."""
+
+    def __init__(self, function: Callable[..., None]) -> None:
+        self.function = function
+
+    @cached_property
+    def _machine_code(self) -> Callable[..., None]:
+        from paretomenus.learners.compiler import compilable, compiled  # Exact work never loads it.
+
+        return compiled(compilable(self.function))
+
+    def __call__(self, *arrays: Numbers) -> Numbers:
+        (self.function if is_exact(arrays[-1]) else self._machine_code)(*arrays)
+        return arrays[-1]

@@ -1,0 +1,109 @@
+"""Decision DAGs: the one structure behind strategies and deviations alike.
+
+A DAG has *points* and *options*. At a point one option is chosen; an option leads to any number
+of later points, all of which are then faced. Option 0 is the root, and is always taken. Several
+options may lead to one point, but no plan may take two of them.
+
+A *local strategy* gives each option its probability at its point. Its *flow* gives each option
+the probability of being taken. On a tree, options are sequences and flows are the sequence form.
+"""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from paretomenus.trees.arrays import Indices, Loop, Numbers, is_exact, offsets, unsigned, zeros
+
+
+class DecisionDag:
+    """Point j has `widths[j]` options, and each `sources[e]` leads to point `targets[e]`."""
+
+    def __init__(self, widths: Indices, sources: Indices, targets: Indices) -> None:
+        self.first = unsigned(offsets(widths, start=1))
+        """Point j owns the options from `first[j]` up to `first[j + 1]`."""
+        self.sources = unsigned(sources[np.argsort(targets, kind="stable")])
+        self.inlets = unsigned(offsets(np.bincount(targets, minlength=len(widths))))
+        """Point j follows each of `sources[inlets[j] : inlets[j + 1]]`."""
+        self.size = int(self.first[-1])
+        """The number of options, with the root."""
+        self.arrays = (self.first, self.inlets, self.sources)
+
+    @cached_property
+    def widths(self) -> Indices:
+        return np.diff(self.first).astype(np.int64)
+
+    def options(self, point: int) -> range:
+        return range(self.first[point], self.first[point + 1])
+
+    def leading_to(self, point: int) -> list[int]:
+        """The options after which this point is faced."""
+        return list(map(int, self.sources[self.inlets[point] : self.inlets[point + 1]]))
+
+    def flow(self, local: Numbers) -> Numbers:
+        """The flow of a local strategy."""
+        return push_flow(*self.arrays, local, np.empty_like(local))
+
+    def local(self, flow: Numbers) -> Numbers:
+        """The local strategy behind a flow. It is uniform at a point that is never reached."""
+        return _divide_flow(self.first, flow, np.empty_like(flow))
+
+    def uniform(self, exact: bool = False) -> Numbers:
+        """The flow of uniform choices."""
+        return self.flow(self.local(zeros(self.size, exact) + 1))
+
+    def best_response(self, utilities: Numbers) -> tuple[Any, Numbers]:
+        """The greatest ⟨utilities, flow⟩, and a flow of zeros and ones that earns it."""
+        values, local = utilities.copy(), zeros(self.size, is_exact(utilities))
+        _choose_best(*self.arrays, values, local)
+        return values.item(0), self.flow(local)
+
+    def imbalance(self, flow: Numbers) -> Any:
+        """How far a vector is from being a flow: the most by which it misses a constraint."""
+        misses = [abs(flow[0] - 1), -flow.min()]
+        if len(self.widths):
+            entering = np.add.reduceat(flow[self.sources], self.inlets[:-1])
+            misses.append(abs(np.add.reduceat(flow, self.first[:-1]) - entering).max())
+        return max(misses)
+
+
+@Loop
+def push_flow(
+    first: Indices, inlets: Indices, sources: Indices, local: Numbers, flow: Numbers
+) -> None:
+    """Forwards: what reaches a point is shared among its options."""
+    flow[0] = local[0]
+    for point in range(len(first) - 1):
+        reach = 0
+        for inlet in range(inlets[point], inlets[point + 1]):
+            reach += flow[sources[inlet]]
+        for option in range(first[point], first[point + 1]):
+            flow[option] = reach * local[option]
+
+
+@Loop
+def _divide_flow(first: Indices, flow: Numbers, local: Numbers) -> None:
+    one = local[0] = flow[0] / flow[0]
+    for point in range(len(first) - 1):
+        options = range(first[point], first[point + 1])
+        reach = 0
+        for option in options:
+            reach += flow[option]
+        for option in options:
+            local[option] = flow[option] / reach if reach > 0 else one / len(options)
+
+
+@Loop
+def _choose_best(
+    first: Indices, inlets: Indices, sources: Indices, values: Numbers, local: Numbers
+) -> None:
+    """Backwards: a point is worth its best option, and adds that to the options before it."""
+    local[0] += 1
+    for point in range(len(first) - 2, -1, -1):
+        best = first[point]
+        for option in range(first[point], first[point + 1]):
+            if values[option] > values[best]:
+                best = option
+        local[best] += 1
+        for inlet in range(inlets[point], inlets[point + 1]):
+            values[sources[inlet]] += values[best]

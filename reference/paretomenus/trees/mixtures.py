@@ -1,0 +1,85 @@
+"""Distributions over pure strategies.
+
+β(x) is the distribution that chooses independently at each decision point, as the strategy x
+does; its mean is x. A nonlinear deviation sees more than a mean, so what a learner *plays* is
+either a strategy x, which stands for β(x), or a `Mixture` of several.
+"""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from paretomenus.support.errors import InputError
+from paretomenus.trees.arrays import TOLERANCE, Indices, Loop, Numbers, as_numbers, is_exact, zeros
+from paretomenus.trees.problem import TreeProblem
+
+
+class Mixture(NamedTuple):
+    """Σ weights[i] · β(points[i]). If the points are pure, this is any distribution over X."""
+
+    weights: Numbers
+    points: Numbers
+
+
+Play: TypeAlias = Numbers | Mixture
+
+
+def uniform_mixture(points: Numbers) -> Mixture:
+    return Mixture(points[:, 0] / len(points), points)  # Every strategy begins with a 1.
+
+
+def mean(play: Play) -> Numbers:
+    return play.weights @ play.points if isinstance(play, Mixture) else play
+
+
+def as_mixture(play: Play) -> Mixture:
+    return play if isinstance(play, Mixture) else uniform_mixture(play[np.newaxis])
+
+
+def as_floats(play: Play) -> Play:
+    if isinstance(play, Mixture):
+        return Mixture(play.weights.astype(float), play.points.astype(float))
+    return play.astype(float)
+
+
+def distribution(problem: TreeProblem, play: Play) -> Numbers:
+    """The probability of each of `problem.pure_strategies`. For a strategy x this is β(x)."""
+    weights, points = as_mixture(play)
+    pure = problem.pure_strategies
+    if points is pure:
+        return weights
+    total = zeros(len(pure), is_exact(weights))
+    for weight, x in zip(weights, points.astype(weights.dtype), strict=True):
+        local = problem.local(x)
+        local[0] = weight
+        _add_products(*problem.sequences_played, local, total)
+    return total
+
+
+@Loop
+def _add_products(starts: Indices, sequences: Indices, local: Numbers, total: Numbers) -> None:
+    for strategy in range(len(total)):
+        product = 1
+        for position in range(starts[strategy], starts[strategy + 1]):
+            product *= local[sequences[position]]
+        total[strategy] += product
+
+
+def as_play(problem: TreeProblem, play: Any, name: str) -> Play:
+    """A user's strategy or mixture, checked."""
+    if not isinstance(play, Mixture):
+        return problem.strategy(play, name)
+    weights = as_weights(play.weights, name)
+    if len(weights) != len(play.points):
+        raise InputError(f"{name}: a mixture needs one probability for each of its points")
+    points = [problem.strategy(x, name) for x in play.points]
+    kind = object if all(map(is_exact, [weights, *points])) else float
+    return Mixture(weights.astype(kind), np.array(points, kind))
+
+
+def as_weights(values: Any, name: str) -> Numbers:
+    weights = as_numbers(values, name)
+    slack = 0 if is_exact(weights) else TOLERANCE
+    if weights.ndim != 1 or abs(weights.sum() - 1) > slack or weights.min() < -slack:
+        raise InputError(f"{name}: the probabilities must be non-negative, and sum to 1")
+    return weights

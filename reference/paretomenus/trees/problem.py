@@ -1,0 +1,138 @@
+"""Tree-form decision problems.
+
+Decision point j has some actions and a parent sequence p(j). A *sequence* is the empty sequence,
+numbered 0, or a point with one of its actions; those are numbered from 1, point after point. A
+strategy in sequence form is a point of
+
+    Q = {x ≥ 0 : x[0] = 1, and Σ_a x[ja] = x[p(j)] for every j},
+
+and the pure strategies X are its points of zeros and ones.
+
+>>> two_bits = TreeProblem(parents=[0, 0], widths=[2, 2])
+>>> two_bits.size, two_bits.count_pure_strategies()
+(5, 4)
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+
+from paretomenus.support.errors import InputError, TooLargeError
+from paretomenus.trees.arrays import (
+    TOLERANCE,
+    Indices,
+    Numbers,
+    as_numbers,
+    is_exact,
+    offsets,
+    unsigned,
+)
+from paretomenus.trees.dag import DecisionDag
+
+MAX_LISTED_ENTRIES = 50_000_000
+
+
+class TreeProblem(DecisionDag):
+    """Point j follows the sequence `parents[j]`, which belongs to an earlier point or is 0."""
+
+    def __init__(self, parents: Sequence[int], widths: Sequence[int]) -> None:
+        _check_tree(parents, widths)
+        self.parents: Indices = np.array(parents, np.int64)
+        super().__init__(np.array(widths, np.int64), self.parents, np.arange(len(parents)))
+
+    @classmethod
+    def simplex(cls, n_actions: int) -> Self:
+        """One decision: a player's problem in normal form. Action a is the sequence a + 1."""
+        return cls([0], [n_actions])
+
+    @cached_property
+    def point_of(self) -> Indices:
+        """The decision point of each sequence, and -1 for the empty one."""
+        return np.repeat(np.arange(-1, len(self.widths)), [1, *self.widths])
+
+    @cached_property
+    def previous(self) -> Indices:
+        """The parent of each sequence. The empty one is its own."""
+        return np.repeat([0, *self.parents], [1, *self.widths])
+
+    def count_pure_strategies(self) -> int:
+        """|X|, without listing it."""
+        plans = [1] * self.size
+        for point in reversed(range(len(self.widths))):
+            plans[self.parents[point]] *= sum(plans[sequence] for sequence in self.options(point))
+        return plans[0]
+
+    @cached_property
+    def pure_strategies(self) -> Indices:
+        """X: one row of zeros and ones for each pure strategy."""
+        count = self.count_pure_strategies()
+        if count * self.size > MAX_LISTED_ENTRIES:
+            raise TooLargeError(f"{about(count)} pure strategies are too many to list")
+        rows = np.zeros((count, self.size), np.int8)
+        rows[0, 0] = filled = 1
+        for point, parent in enumerate(self.parents):
+            reaching = np.flatnonzero(rows[:filled, parent])
+            first, *others = self.options(point)
+            for sequence in others:
+                copies = slice(filled, filled := filled + len(reaching))
+                rows[copies] = rows[reaching]
+                rows[copies, sequence] = 1
+            rows[reaching, first] = 1
+        return rows
+
+    @cached_property
+    def sequences_played(self) -> tuple[Indices, Indices]:
+        """The ones of `pure_strategies`: where each row's begin, and their columns."""
+        rows, columns = np.nonzero(self.pure_strategies)
+        return unsigned(offsets(np.bincount(rows))), unsigned(columns)
+
+    def actions(self, pure_strategy: Numbers) -> tuple[int | None, ...]:
+        """What a pure strategy does at each point: None at those that it never reaches."""
+        chosen: list[int | None] = [None] * len(self.widths)
+        for sequence in np.flatnonzero(pure_strategy)[1:]:
+            point = self.point_of[sequence]
+            chosen[point] = int(sequence - self.first[point])
+        return tuple(chosen)
+
+    def behaviour(self, strategy: Numbers) -> list[list[Any]]:
+        """The probabilities of the actions at each point."""
+        local = self.local(strategy).tolist()
+        return [local[start:stop] for start, stop in pairwise(self.first)]
+
+    def vector(self, values: Any, name: str) -> Numbers:
+        """A user's list with one number for each sequence."""
+        numbers = as_numbers(values, name)
+        if numbers.shape != (self.size,):
+            raise InputError(f"{name}: expected {self.size} numbers, one for each sequence")
+        return numbers
+
+    def strategy(self, values: Any, name: str = "strategy") -> Numbers:
+        """A user's point of Q."""
+        x = self.vector(values, name)
+        if (miss := self.imbalance(x)) > (0 if is_exact(x) else TOLERANCE):
+            raise InputError(f"{name}: not in sequence form; it misses a constraint by {miss}")
+        return x
+
+    def __repr__(self) -> str:
+        return f"TreeProblem(parents={self.parents.tolist()}, widths={self.widths.tolist()})"
+
+
+def about(count: int) -> str:
+    """A count for a message, however large."""
+    return f"{count:,}" if count < 10**12 else f"over 10^{int((count.bit_length() - 1) * 0.30102)}"
+
+
+def _check_tree(parents: Sequence[int], widths: Sequence[int]) -> None:
+    if len(parents) != len(widths):
+        raise InputError("each decision point needs one parent and one number of actions")
+    earlier = 1
+    for point, (parent, width) in enumerate(zip(parents, widths, strict=True)):
+        if not isinstance(width, Integral) or width < 1:
+            raise InputError(f"decision point {point}: {width!r} is not a number of actions")
+        if not isinstance(parent, Integral) or parent not in range(earlier):
+            raise InputError(f"decision point {point}: {parent!r} is not an earlier sequence")
+        earlier += width

@@ -1,0 +1,168 @@
+"""The sequence form of a game with perfect recall, or of a game in normal form.
+
+Each player faces a tree-form decision problem. A leaf is reached with probability
+chance · Π_i x_i[σ_i], where σ_i is player i's last sequence on the way to it. So a player's payoff
+is linear in their own strategy: it is ⟨u, x⟩ for the *utilities* u that the others' play sets.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from paretomenus.exact.linear import Vector
+from paretomenus.games.extensive_form import ExtensiveFormGame, Move
+from paretomenus.games.game import Game
+from paretomenus.games.normal_form import NormalFormGame
+from paretomenus.support.errors import InputError
+from paretomenus.trees.arrays import Indices, Loop, Numbers, is_exact, offsets, unsigned, zeros
+from paretomenus.trees.problem import TreeProblem
+
+AnyGame: TypeAlias = Game | NormalFormGame | ExtensiveFormGame
+Names: TypeAlias = tuple[tuple[str, tuple[str, ...]], ...]
+"""For each of a player's decision points: its name, and those of its actions."""
+
+
+class Payoffs(NamedTuple):
+    """One player's sparse payoff tensor.
+
+    Entry e adds `weights[e]` to the utility of the sequence `own[e]`, times the probabilities of
+    the sequences `others[e]`. Those index the *profile*: all players' strategies, end to end.
+    """
+
+    own: Indices
+    others: Indices
+    weights: Numbers
+
+    def utilities(self, profile: Numbers, size: int) -> Numbers:
+        return add_utilities(*self, profile, zeros(size, is_exact(profile)))
+
+
+class Unit(NamedTuple):
+    """A learner's reward r, in [-1, 1], stands for the payoff `origin + scale · r`."""
+
+    origin: Fraction
+    scale: Fraction
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SequenceForm:
+    players: tuple[str, ...]
+    problems: tuple[TreeProblem, ...]
+    names: tuple[Names, ...]
+    leaves: Indices
+    """For each leaf, each player's last sequence."""
+    chance: Vector
+    payoffs: tuple[Vector, ...]
+    """For each player, the payoff at each leaf."""
+    is_normal_form: bool
+
+    def utilities(self, player: int, strategies: Sequence[Numbers]) -> Numbers:
+        """The player's utilities against these strategies, in the game's units."""
+        exact = all(map(is_exact, strategies))
+        own, others, weights = self.exact_payoffs[player]
+        payoffs = Payoffs(own, others, weights if exact else weights.astype(float))
+        profile = np.concatenate(strategies).astype(payoffs.weights.dtype)
+        return payoffs.utilities(profile, self.problems[player].size)
+
+    def reward_vector(self, player: int, strategies: Sequence[Numbers]) -> Numbers:
+        """`utilities` as a learner sees them: floats, with |⟨u, x⟩| ≤ 1."""
+        return self.rewards[player].utilities(
+            np.concatenate(strategies), self.problems[player].size
+        )
+
+    def in_game_units(self, rewards: Iterable[float]) -> tuple[float, ...]:
+        """The payoff that each player's reward stands for."""
+        pairs = zip(self.units, rewards, strict=True)
+        return tuple(float(origin + scale * Fraction(reward)) for (origin, scale), reward in pairs)
+
+    @cached_property
+    def starts(self) -> Indices:
+        """Where each player's strategy begins in a profile."""
+        return offsets(np.array([problem.size for problem in self.problems]))
+
+    @cached_property
+    def exact_payoffs(self) -> tuple[Payoffs, ...]:
+        chance = np.array(self.chance)
+        return tuple(self._sparse(i, chance * np.array(own)) for i, own in enumerate(self.payoffs))
+
+    @cached_property
+    def units(self) -> tuple[Unit, ...]:
+        """Each player's. The origin stays as near 0 as it can, so that no payoff loses digits."""
+        ranges = [(min(own), max(own)) for own in self.payoffs]
+        return tuple(
+            Unit(origin := min(max(low, Fraction(0)), high), max(high - origin, origin - low))
+            for low, high in ranges
+        )
+
+    @cached_property
+    def rewards(self) -> tuple[Payoffs, ...]:
+        """The payoffs as floats, each player's in their own unit."""
+        chance = np.array(self.chance, float)
+        return tuple(
+            self._sparse(i, chance * [_reward(payoff, unit) for payoff in self.payoffs[i]])
+            for i, unit in enumerate(self.units)
+        )
+
+    def _sparse(self, player: int, weights: Numbers) -> Payoffs:
+        paying = np.flatnonzero(weights)
+        others = np.delete(self.leaves + self.starts[:-1], player, axis=1)
+        own = self.leaves[:, player]
+        return Payoffs(unsigned(own[paying]), unsigned(others[paying]), weights[paying])
+
+
+def sequence_form(game: AnyGame) -> SequenceForm:
+    """Player i's decision point j is the j-th of `game.infosets_of(i)`.
+
+    In a `Game` the optimizer is player 0 and the learner player 1.
+    """
+    if isinstance(game, ExtensiveFormGame):
+        return _of_tree(game)
+    if isinstance(game, Game | NormalFormGame):
+        return _of_table(NormalFormGame.from_game(game) if isinstance(game, Game) else game)
+    raise InputError(f"expected a game, found a {type(game).__name__}; read_game reads files")
+
+
+def _of_table(game: NormalFormGame) -> SequenceForm:
+    leaves = np.array(list(game.profiles())) + 1
+    problems = tuple(map(TreeProblem.simplex, game.shape))
+    names = tuple((("", actions),) for actions in game.actions)
+    chance = (Fraction(1),) * len(leaves)
+    return SequenceForm(game.players, problems, names, leaves, chance, game.payoffs, True)
+
+
+def _of_tree(game: ExtensiveFormGame) -> SequenceForm:
+    game.require_perfect_recall()
+    numbers: dict[Move | None, int] = {None: 0}
+    problems, names = [], []
+    for player in range(len(game.players)):
+        own = {index: game.infosets[index] for index in game.infosets_of(player)}
+        moves = [(index, action) for index in own for action in range(len(own[index].actions))]
+        numbers.update({move: number for number, move in enumerate(moves, start=1)})
+        parents = [numbers[move] for index in own for move in game.previous_moves[index]]
+        problems.append(TreeProblem(parents, [len(infoset.actions) for infoset in own.values()]))
+        names.append(tuple((infoset.name, infoset.actions) for infoset in own.values()))
+    leaves = np.array([[numbers[move] for move in leaf.last_moves] for leaf in game.leaves])
+    chance = tuple(leaf.chance for leaf in game.leaves)
+    payoffs = tuple(zip(*(leaf.payoffs for leaf in game.leaves), strict=True))
+    return SequenceForm(game.players, tuple(problems), tuple(names), leaves, chance, payoffs, False)
+
+
+def _reward(payoff: Fraction, unit: Unit) -> float:
+    """Dividing integers rounds correctly at any size, and is faster than dividing Fractions."""
+    shifted, scale = payoff - unit.origin if unit.origin else payoff, unit.scale
+    return shifted.numerator * scale.denominator / (shifted.denominator * scale.numerator or 1)
+
+
+@Loop
+def add_utilities(
+    own: Indices, others: Indices, weights: Numbers, profile: Numbers, utilities: Numbers
+) -> None:
+    for entry in range(len(own)):
+        term = weights[entry]
+        for other in range(others.shape[1]):
+            term *= profile[others[entry, other]]
+        utilities[own[entry]] += term
