@@ -25,10 +25,10 @@ def as_fraction(value: object) -> Fraction:
     """An integer, a decimal or `p/q`. A float means its shortest decimal: 0.1 is 1/10."""
     if isinstance(value, Fraction) and type(value.numerator) is int:
         return value
-    if isinstance(value, Rational):
+    if isinstance(value, Rational) and not isinstance(value, bool):
         # A NumPy integer would survive inside the Fraction, and overflow there.
         return Fraction(int(value.numerator), int(value.denominator))
-    if isinstance(value, str | Real | Decimal):
+    if isinstance(value, str | Real | Decimal) and not isinstance(value, bool):
         return _parse(str(value).strip().replace("−", "-"))
     raise InputError(f"{abridged(value)} is not a number")
 

@@ -1,0 +1,63 @@
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+import pytest
+
+import paretomenus as pm
+from paretomenus.games.examples import CONTRACT
+from paretomenus.learners import RegretMatching
+from paretomenus.learners.informed.appendix_a import APPENDIX_A, Alternate, GrimTrigger
+from paretomenus.learners.informed.handshake import Agreement
+
+SQUARE = pm.Game([[0, 1], [1, 0]])
+
+
+@pytest.mark.parametrize("algorithm", APPENDIX_A)
+def test_finite_menus_hold_every_transcript(algorithm):
+    menu = pm.finite_horizon_menu(algorithm, SQUARE, 4)
+    assert menu.complete
+    for moves in product([(1, 0), (0, 1), (0.25, 0.75)], repeat=4):
+        assert pm.play_game(algorithm, SQUARE, moves).profile in menu
+
+
+def test_the_closure_has_a_point_that_pure_play_misses():
+    """A tiny weight on A pulls the trigger at no cost."""
+    point = [[0, "2/3"], ["1/3", 0]]
+    assert point in pm.finite_horizon_menu(GrimTrigger, SQUARE, 3)
+    pure = pm.finite_horizon_menu(GrimTrigger, SQUARE, 3, moves=[(1, 0), (0, 1)])
+    assert point not in pure and not pure.complete
+
+
+def test_alternation_reaches_its_limit_at_even_horizons():
+    assert pm.finite_horizon_menu(Alternate, SQUARE, 6) == Alternate.asymptotic_menu(SQUARE)
+
+
+def test_a_general_learner_gets_an_inner_bound():
+    menu = pm.finite_horizon_menu(pm.informed(RegretMatching), SQUARE, 2)
+    assert not menu.complete
+    assert [[Fraction(1, 4), Fraction(3, 4)], [0, 0]] in menu
+
+
+@pytest.mark.parametrize("horizon", [1, 5, 99, 10_000])
+def test_a_request_survives_its_code(horizon):
+    agreement = Agreement(3, 2, horizon)
+    counts = [agreement.period, 0, 1, 0, 0, agreement.period - 1]
+    assert agreement.decode(agreement.encode(counts)) == counts
+    assert pm.handshake_moves(CONTRACT, [[1, 0, 0], [0, 0, 0]], horizon).shape == (horizon, 2)
+
+
+def test_a_request_with_regret_is_refused():
+    algorithm = pm.learner_for(pm.no_regret_menu(CONTRACT))
+    moves = pm.handshake_moves(CONTRACT, [[0, 0, 1], [0, 0, 0]], 4000)
+    assert pm.regret(CONTRACT.learner, pm.play_game(algorithm, CONTRACT, moves).profile) < 0.03
+
+
+def test_only_a_menu_has_a_learner():
+    with pytest.raises(pm.InputError, match="no y has"):
+        pm.learner_for(pm.hull(CONTRACT, [[[1, 0, 0], [0, 0, 0]]]))
+
+
+def test_the_optimizer_must_play_probabilities():
+    with pytest.raises(pm.InputError, match="round 1"):
+        pm.play_game(GrimTrigger, SQUARE, np.ones((3, 2)))

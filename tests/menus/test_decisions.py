@@ -1,0 +1,121 @@
+from fractions import Fraction
+from random import Random
+from unittest.mock import patch
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import paretomenus as pm
+from paretomenus.games.examples import CONTRACT
+from paretomenus.menus import dominance
+from paretomenus.menus.menu import Hull
+from paretomenus_properties.oracles import brute_force, solver
+from paretomenus_properties.strategies.games import distributions, games, payoff_matrices
+from paretomenus_properties.strategies.menus import menus, no_regret_menus, polytopes
+
+ZERO = pm.Game([[0, 0], [0, 0]])
+
+
+def mirror():
+    """It holds x ⊗ x for every x, on a curve that no finite set of y can serve."""
+    return pm.cut_out(ZERO, [[[0, 1], [-1, 0]], [[0, -1], [1, 0]]])
+
+
+@given(games(), st.data())
+def test_the_search_over_vertex_pairs_decides_alone(game, data):
+    first, second = data.draw(polytopes(game)), data.draw(polytopes(game) | menus(game))
+    witness = dominance._better_at_some_vertices(first, second)
+    assert (witness is not None) == solver.is_ever_better(first, second)
+    assert witness is None or brute_force.is_better_at(first, second, witness)
+
+
+@given(games(), st.data())
+def test_comparison_needs_no_luck(game, data):
+    first, second = data.draw(menus(game)), data.draw(menus(game))
+    with patch.object(dominance, "_likely_witnesses", lambda _: []):
+        found = pm.compare(first, second)
+    assert (found.first_better_at is not None) == solver.is_ever_better(first, second)
+    assert (found.second_better_at is not None) == solver.is_ever_better(second, first)
+
+
+def test_a_curved_answer_is_decided_by_z3():
+    verdict = pm.feasibility(mirror(), seconds=300)
+    assert verdict.feasible and "z3" in verdict.reason
+
+
+def test_a_narrow_gap_is_found():
+    """x ⊗ x must now put less than 1/4 − 10⁻⁹ on a cell, which fails only near x = (1/2, 1/2)."""
+    cap = Fraction(1, 4) - Fraction(1, 10**9)
+    skewed = [[[0, 1], [-1, 0]], [[0, -1], [1, 0]], [[cap, cap - 1], [cap, cap]]]
+    menu = pm.cut_out(ZERO, skewed)
+    verdict = pm.feasibility(menu, seconds=300)
+    assert verdict.feasible is False and not solver.answers(menu, verdict.offending_x)
+
+
+def test_without_time_the_answer_is_undecided():
+    assert pm.feasibility(mirror(), seconds=0).feasible is None
+    assert pm.pareto_optimality(mirror(), seconds=0).optimal is None
+
+
+def test_a_no_regret_polytope_that_misses_part_of_nsr_is_no_menu():
+    vertices = list(pm.no_swap_regret_menu(CONTRACT).vertices)
+    for dropped in vertices:
+        smaller = pm.hull(CONTRACT, [v for v in vertices if v != dropped])
+        assert not solver.answers(smaller, pm.feasibility(smaller).offending_x)
+        assert "Theorem 3.3" in pm.pareto_optimality(smaller).reason
+
+
+@settings(max_examples=150)
+@given(games(), st.data())
+def test_optimality_is_right_in_any_game(game, data):
+    menu = data.draw(menus(game) | st.just(pm.no_swap_regret_menu(game)))
+    verdict = pm.pareto_optimality(menu, seconds=1)
+    if verdict.optimal is False:
+        assert solver.dominates(verdict.dominated_by, menu)
+        assert solver.answers(verdict.dominated_by, data.draw(distributions(game.m)))
+    elif verdict.optimal:
+        assert not solver.dominates(data.draw(menus(game)), menu)
+
+
+def test_with_two_equal_columns_nsr_is_dominated():
+    menu = pm.no_swap_regret_menu(pm.Game([[2, 0, 0], [0, 1, 1]]))
+    verdict = pm.pareto_optimality(menu)
+    assert verdict.optimal is False and "weakly dominated" in verdict.reason
+    assert solver.dominates(verdict.dominated_by, menu)
+
+
+def test_an_inner_bound_settles_nothing():
+    bound = Hull(CONTRACT, pm.no_swap_regret_menu(CONTRACT).vertices, complete=False)
+    assert pm.pareto_optimality(bound).optimal is None
+    assert not pm.compare(bound, pm.no_regret_menu(CONTRACT)).complete
+    assert not bound.value(CONTRACT.learner).complete
+
+
+def test_a_dominating_menu_that_is_too_large_is_described():
+    random = Random(0)
+    game = pm.Game([[random.randint(-99, 99) for _ in range(8)] for _ in range(8)])
+    verdict = pm.pareto_optimality(pm.no_regret_menu(game))
+    assert (verdict.optimal, verdict.dominated_by) == (False, None)
+    assert "too large to list" in verdict.reason
+    assert brute_force.worth(game.learner, verdict.spare_vertex) == pm.zero_sum(game).value
+    assert brute_force.regret_by_maps(game.learner, verdict.spare_vertex) == 0
+    assert pm.swap_regret(game.learner, verdict.spare_vertex) > 0
+
+
+@given(games((2, 3), (2, 3)), st.data())
+def test_no_drawn_no_regret_menu_beats_the_designed_one(game, data):
+    us = data.draw(st.lists(payoff_matrices(game.shape), min_size=1, max_size=3))
+    weights = data.draw(distributions(len(us)))
+    best = pm.design(game, zip(weights, us, strict=True))
+
+    def expected(menu):
+        return sum(w * brute_force.learner_value(menu, u) for w, u in zip(weights, us, strict=True))
+
+    assert best.learner == expected(best.menu)
+    assert best.learner >= max(
+        expected(data.draw(no_regret_menus(game))), expected(pm.no_regret_menu(game))
+    )
+    plain = pm.hull(game, best.menu.vertices)
+    assert len(plain.vertices) == len(best.menu.vertices)
+    assert pm.no_swap_regret_menu(game) <= plain <= pm.no_regret_menu(game)
+    assert pm.broken_assumptions(game) or pm.pareto_optimality(plain).optimal

@@ -1,0 +1,49 @@
+"""Every statement has its three parts, and they point at each other."""
+
+import inspect
+import re
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import pytest
+
+from paretomenus.statements.registry import reference_functions
+from paretomenus.statements.spec import entries, plain, spec_folder
+from paretomenus_properties.harness import properties
+
+
+def test_nothing_is_declared_for_an_unknown_statement():
+    assert set(reference_functions()) == set(properties()) == set(entries())
+
+
+@pytest.mark.parametrize("statement_id", entries())
+def test_the_entry_links_to_its_function_and_its_properties(statement_id):
+    entry = entries()[statement_id]
+    declared = properties()[statement_id]
+    parts = {
+        "Function": reference_functions()[statement_id],
+        "Property": [each.function for each in declared if each.kind in ("exact", "simulated")],
+        "Counterexample": [each.function for each in declared if each.kind == "counterexample"],
+    }
+    assert entry.text and entry.fields["As printed"] and parts["Function"] and parts["Property"]
+    for field, functions in parts.items():
+        linked = re.findall(r"\[`(\w+)`\]\(\.\./\w+/(\S+?)\)", entry.fields.get(field, ""))
+        files = {function.__name__: Path(inspect.getfile(function)) for function in functions}
+        assert {name for name, _ in linked} == set(files)
+        assert all(files[name].match(path) for name, path in linked)
+
+
+def test_statements_use_known_ones_and_form_no_cycle():
+    order = TopologicalSorter({entry.id: entry.uses for entry in entries().values()})
+    assert set(order.static_order()) == set(entries())
+
+
+def test_each_counterexample_is_in_the_errata():
+    errata = "".join(page.read_text("utf-8") for page in spec_folder().glob("*errata.md"))
+    for statement_id, declared in properties().items():
+        if any(each.kind == "counterexample" for each in declared):
+            assert re.search(rf"\b{re.escape(statement_id)}\b", errata), statement_id
+
+
+def test_mathematics_reads_as_plain_text():
+    assert plain(r"[Lemma](a.md#b): $M_{NSR}^- = \lbrace φ\rbrace$") == "Lemma: M_NSR^- = {φ}"
