@@ -6,8 +6,10 @@ carries the set of constraints that it lies on, as the bits of an integer: first
 then the cuts in order.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import gcd
 
 import numpy as np
 
@@ -45,14 +47,14 @@ def _cut(rays: Rays, cut: Sequence[int], bit: int, limit: int) -> Rays:
     kept = np.flatnonzero(heights >= 0).tolist()
     above, below = np.flatnonzero(heights > 0).tolist(), np.flatnonzero(heights < 0).tolist()
     severed = []
-    for edge in _edges_between(above, below, tight, len(cut)):
+    for edge in _edges_between(above, below, tight, len(cut), bit - 1):
         severed.append(edge)
         if len(kept) + len(severed) > limit:
             raise TooLargeError(f"listing the vertices passes the limit of {limit:,}")
 
     high, low = np.array(severed, int).reshape(-1, 2).T
     crossings = heights[high, None] * vectors[low] - heights[low, None] * vectors[high]
-    crossings //= np.gcd.reduce(crossings, axis=1, keepdims=True, initial=0)
+    crossings //= np.array([gcd(*ray) for ray in crossings.tolist()], object)[:, None]
     return Rays(
         np.concatenate([vectors[kept], crossings]),
         [tight[ray] if heights[ray] else tight[ray] | bit for ray in kept]
@@ -61,22 +63,22 @@ def _cut(rays: Rays, cut: Sequence[int], bit: int, limit: int) -> Rays:
 
 
 def _edges_between(
-    above: list[int], below: list[int], tight: list[int], dimension: int
+    above: list[int], below: list[int], tight: list[int], dimension: int, everything: int
 ) -> Iterator[tuple[int, int]]:
     """The adjacent pairs: those whose shared constraints hold no third ray.
 
-    A simple ray lies on just `dimension − 1` constraints, and each of its edges leaves one of them.
-    So two simple rays meet in a dictionary of edges, and only the others are compared in pairs.
+    A simple ray lies on just `dimension − 1` constraints. Two simple rays are adjacent when those
+    sets differ by one exchange, or equally when their complements do. So they meet in a dictionary,
+    keyed by the smaller set less one member, and only the other rays are compared in pairs.
     """
     if not above or not below:
         return
     is_simple = [constraints.bit_count() == dimension - 1 for constraints in tight]
-    simple_above = [ray for ray in above if is_simple[ray]]
-    edges = {tight[b] ^ bit: b for b in below if is_simple[b] for bit in _bits(tight[b])}
-    for a in simple_above:
-        for bit in _bits(tight[a]):
-            if (b := edges.get(tight[a] ^ bit)) is not None:
-                yield a, b
+    flip = everything if everything.bit_count() < 2 * (dimension - 1) else 0
+    simple_above, simple_below = (
+        [ray for ray in side if is_simple[ray]] for side in (above, below)
+    )
+    yield from _one_exchange_apart(simple_above, simple_below, [each ^ flip for each in tight])
 
     degenerate_below = [ray for ray in below if not is_simple[ray]]
     rays_on = _RaysOn(tight)
@@ -86,6 +88,19 @@ def _edges_between(
             if shared.bit_count() >= dimension - 2 and (
                 is_simple[a] or is_simple[b] or rays_on.count(shared) == 2
             ):
+                yield a, b
+
+
+def _one_exchange_apart(
+    above: list[int], below: list[int], sets: list[int]
+) -> Iterator[tuple[int, int]]:
+    meeting = defaultdict[int, list[int]](list)
+    for b in below:
+        for bit in _bits(sets[b]):
+            meeting[sets[b] ^ bit].append(b)
+    for a in above:
+        for bit in _bits(sets[a]):
+            for b in meeting.get(sets[a] ^ bit, ()):
                 yield a, b
 
 

@@ -7,6 +7,7 @@ on floats and on a prover's symbolic reals.
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import reduce
+from itertools import chain
 from math import gcd, lcm
 from operator import add, mul
 from typing import Protocol, Self, TypeAlias, TypeVar
@@ -33,6 +34,8 @@ Vector: TypeAlias = tuple[Fraction, ...]
 Matrix: TypeAlias = tuple[Vector, ...]
 Table: TypeAlias = Sequence[Sequence[T]]
 """Any matrix, as an argument."""
+
+ZERO = Fraction(0)
 
 
 def total(terms: Iterable[N]) -> N:
@@ -89,7 +92,7 @@ def transpose(matrix: Table[T]) -> tuple[tuple[T, ...], ...]:
 
 def flatten(matrix: Table[T]) -> tuple[T, ...]:
     """The entries, row by row."""
-    return tuple(entry for row in matrix for entry in row)
+    return tuple(chain.from_iterable(matrix))
 
 
 def reshape(entries: Sequence[T], width: int) -> tuple[tuple[T, ...], ...]:
@@ -99,9 +102,9 @@ def reshape(entries: Sequence[T], width: int) -> tuple[tuple[T, ...], ...]:
 
 def primitive(vector: Iterable[Fraction | int]) -> list[int]:
     """The smallest integer vector with the same direction."""
-    entries = list(vector)
-    denominator = lcm(*(entry.denominator for entry in entries))
-    integers = [entry.numerator * (denominator // entry.denominator) for entry in entries]
+    ratios = [entry.as_integer_ratio() for entry in vector]
+    common = lcm(*{denominator for _, denominator in ratios})
+    integers = [numerator * (common // denominator) for numerator, denominator in ratios]
     divisor = gcd(*integers) or 1
     return [entry // divisor for entry in integers]
 

@@ -17,7 +17,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from paretomenus.exact.linear import Vector
+from paretomenus.exact.linear import ZERO, Vector
 from paretomenus.exact.simplex import Integers, Optimum, Problem, Scaled, optimize
 from paretomenus.support.errors import ParetoMenusError
 
@@ -114,8 +114,8 @@ class Solution:
 
     def __getitem__(self, expression: Linear) -> Fraction:
         x = self._values.numerators
-        scaled = sum(weight * x[index] for index, weight in expression.terms.items() if x[index])
-        value = Fraction(scaled, self._values.denominator)
+        terms = [weight * x[index] for index, weight in expression.terms.items() if x[index]]
+        value = Fraction(sum(terms), self._values.denominator) if terms else ZERO
         return value + expression.constant if expression.constant else value
 
     def values(self, expressions: Iterable[Linear]) -> Vector:

@@ -12,11 +12,9 @@ import numpy as np
 from flint import fmpz_mat
 
 from paretomenus.exact.cones import MAX_RAYS, extreme_rays
-from paretomenus.exact.linear import Table, Vector, primitive, transpose
+from paretomenus.exact.linear import ZERO, Table, Vector, primitive, transpose
 from paretomenus.exact.lp import LinearProgram, weighted_sum
 from paretomenus.support.progress import progress
-
-ZERO = Fraction(0)
 
 
 def on_simplex(ray: Sequence[int]) -> Vector:

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-import highspy
 import numpy as np
 from flint import fmpz_mat
 from numpy.typing import NDArray
 
+from paretomenus.exact.highs import float_program
 from paretomenus.support.errors import ParetoMenusError
 
 Integers: TypeAlias = NDArray[Any]
@@ -75,27 +75,15 @@ def _propose_basis(problem: Problem, cost: Integers) -> Mask:
     scales = np.maximum(abs(problem.b), 1)
     np.maximum.at(scales, problem.rows, abs(problem.entries))
     b = (problem.b / scales).astype(float)
-    highs: Any = highspy.Highs()  # type: ignore[no-untyped-call]
-    highs.setOptionValue("output_flag", False)
-    highs.setOptionValue("presolve", "off")
-    highs.addCols(
-        width,
-        (cost[:width] / -(abs(cost).max() or 1)).astype(float),
-        np.where(problem.free[:width], -np.inf, 0.0),
-        np.where(problem.fixed[:width], 0.0, np.inf),
-        0,
-        np.zeros(width, np.int32),
-        np.empty(0, np.int32),
-        np.empty(0),
-    )
-    highs.addRows(
-        height,
-        np.where(problem.fixed[width:], b, -np.inf),
-        b,
-        len(problem.entries),
-        np.searchsorted(problem.rows, np.arange(height)).astype(np.int32),
-        problem.columns,
-        (problem.entries / scales[problem.rows]).astype(float),
+    highs = float_program(
+        cost=(cost[:width] / (abs(cost).max() or 1)).astype(float),
+        bounds=(
+            np.where(problem.free[:width], -np.inf, 0.0),
+            np.where(problem.fixed[:width], 0.0, np.inf),
+        ),
+        places=(problem.rows, problem.columns),
+        entries=(problem.entries / scales[problem.rows]).astype(float),
+        row_bounds=(np.where(problem.fixed[width:], b, -np.inf), b),
     )
     highs.run()
     if not highs.getBasis().valid or not highs.getNumNz():

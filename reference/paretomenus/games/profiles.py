@@ -2,17 +2,24 @@
 
 A profile φ is an m × n matrix of probabilities: φ[i][j] is the chance that the optimizer plays i
 while the learner plays j. A payoff matrix u has the same shape. x is a mixed strategy of the
-optimizer and y one of the learner. Everything here is generic in its number type.
+optimizer and y one of the learner. The definitions are generic in their number type.
 """
 
 from collections.abc import Sequence
+from fractions import Fraction
 
-from paretomenus.exact.linear import N, Table, combine, dot, flatten, total, transpose
+from paretomenus.exact.linear import ZERO, Matrix, N, Table, combine, dot, flatten, total, transpose
 
 
 def product(x: Sequence[N], y: Sequence[N]) -> tuple[tuple[N, ...], ...]:
     """x ⊗ y: the profile of independent play."""
     return tuple(tuple(x_i * y_j for y_j in y) for x_i in x)
+
+
+def against_pure(x: Sequence[Fraction], j: int, n: int) -> Matrix:
+    """x ⊗ j, for the learner's pure action j out of n."""
+    before, after = (ZERO,) * j, (ZERO,) * (n - j - 1)
+    return tuple((*before, x_i, *after) for x_i in x)
 
 
 def optimizer_marginal(profile: Table[N]) -> tuple[N, ...]:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from paretomenus.exact.linear import Matrix, Table, Vector, rescaled, transpose, unit
+from paretomenus.exact.linear import Matrix, Table, Vector, rescaled, total, transpose
 from paretomenus.exact.lp import LinearProgram, weighted_sum
 from paretomenus.exact.numbers import MatrixLike
 from paretomenus.games.game import Game
-from paretomenus.games.profiles import action_payoffs, payoff, product
+from paretomenus.games.profiles import action_payoffs, against_pure
 from paretomenus.games.regions import best_commitment
 
 
@@ -33,7 +33,11 @@ class Outcome:
 
     @classmethod
     def at(cls, profile: Matrix, game: Game, u: Matrix, complete: bool = True) -> "Outcome":
-        return cls(payoff(u, profile), payoff(game.learner, profile), profile, complete)
+        played = [(i, j) for i, row in enumerate(profile) for j, weight in enumerate(row) if weight]
+        optimizer, learner = (
+            total(profile[i][j] * payoffs[i][j] for i, j in played) for payoffs in (u, game.learner)
+        )
+        return cls(optimizer, learner, profile, complete)
 
 
 def minimax(u: Table[Fraction]) -> ZeroSum:
@@ -55,7 +59,7 @@ def zero_sum(game: Game) -> ZeroSum:
 def stackelberg_profile(game: Game, objectives: Sequence[Matrix]) -> Matrix:
     """The x ⊗ j with j in BR_L(x) that maximises the objectives in turn."""
     x, j = best_commitment(game.learner, objectives)
-    return product(x, unit(game.n, j))
+    return against_pure(x, j, game.n)
 
 
 def stackelberg(game: Game, u_optimizer: MatrixLike | None = None) -> Outcome:

@@ -41,7 +41,9 @@ class Intersection(Menu):
 
     def maximize(self, *objectives: Matrix) -> Matrix:
         program, cells = self._program
-        solution = program.maximize(*(weighted_sum(flatten(u), cells) for u in objectives))
+        solution = program.maximize(
+            *(weighted_sum(primitive(flatten(u)), cells) for u in objectives)
+        )
         if solution is None:
             raise InputError("no profile lies in all of the half-spaces")
         return reshape(solution.values(cells), self.game.n)

@@ -2,10 +2,11 @@
 
 from functools import cached_property
 
-from paretomenus.exact.linear import Matrix, flatten, rescaled, reshape, transpose
+from paretomenus.exact.linear import Matrix, reshape
 from paretomenus.exact.lp import Linear, LinearProgram, summed, weighted_sum
 from paretomenus.games.game import Game
 from paretomenus.games.profiles import regret
+from paretomenus.games.regions import integer_payoffs
 from paretomenus.menus.intersection import Intersection
 
 
@@ -27,13 +28,14 @@ class NoRegretMenu(Intersection):
     def add_profile(self, program: LinearProgram) -> list[Linear]:
         # Naming the marginal and the payoff takes 3mn coefficients, where (2) as it stands has mn².
         m, n = self.game.shape
-        u = rescaled(self.game.learner)
+        u = integer_payoffs(self.game.learner)
         cells, marginal = program.variables(m * n), program.distribution(m)
-        earned = program.variables(1)[0] - 2  # Its bound is never reached, so it adds no vertex.
+        # Its lower bound is never reached, so this variable adds no vertex.
+        earned = (program.variables(1)[0] - 2) * (abs(u).max() or 1)
         program.require(
             *(summed(row).equals(x) for row, x in zip(reshape(cells, n), marginal, strict=True)),
-            weighted_sum(flatten(u), cells).equals(earned),
-            *(weighted_sum(column, marginal) <= earned for column in transpose(u)),
+            weighted_sum(u.ravel(), cells).equals(earned),
+            *(weighted_sum(column, marginal) <= earned for column in u.T),
         )
         return cells
 

@@ -10,9 +10,9 @@ from itertools import permutations
 import numpy as np
 
 from paretomenus.exact.linear import Matrix
-from paretomenus.exact.polytopes import ZERO, on_simplex
+from paretomenus.exact.polytopes import on_simplex
 from paretomenus.games.game import Game
-from paretomenus.games.profiles import swap_regret
+from paretomenus.games.profiles import against_pure, swap_regret
 from paretomenus.games.regions import region_corners
 from paretomenus.games.values import stackelberg_profile
 from paretomenus.menus.intersection import Intersection, Vertices
@@ -48,16 +48,12 @@ class _Products(Vertices):
 
     def _profile(self, row: list[int]) -> Matrix:
         j, *weights = row
-        before, after = (ZERO,) * j, (ZERO,) * (self._n - j - 1)
-        return tuple((*before, x_i, *after) for x_i in on_simplex(weights))
+        return against_pure(on_simplex(weights), j, self._n)
 
 
 def no_gain_from_swap(game: Game, j: int, k: int) -> Matrix:
     """The half-space in which playing k in place of j gains the learner nothing."""
-    return tuple(
-        tuple(row[j] - row[k] if column == j else ZERO for column in range(game.n))
-        for row in game.learner
-    )
+    return against_pure([row[j] - row[k] for row in game.learner], j, game.n)
 
 
 def no_swap_regret_menu(game: Game) -> NoSwapRegretMenu:

@@ -1,0 +1,29 @@
+"""HiGHS, which proposes. Nothing that it returns is believed until it is checked exactly."""
+
+from typing import Any, TypeAlias
+
+import highspy
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+
+
+def float_program(
+    cost: Floats,
+    bounds: tuple[Floats, Floats],
+    places: tuple[NDArray[Any], ...],
+    entries: Floats,
+    row_bounds: tuple[Floats, Floats],
+) -> Any:
+    """A solver, ready to maximise. `places` has each entry's row and column, row by row."""
+    rows, columns = (indices.astype(np.int32) for indices in places)
+    width, height = len(cost), len(row_bounds[0])
+    highs: Any = highspy.Highs()  # type: ignore[no-untyped-call]
+    highs.setOptionValue("output_flag", False)
+    highs.setOptionValue("presolve", "off")  # It would leave no basis when nothing is feasible.
+    highs.changeObjectiveSense(highspy.ObjSense.kMaximize)
+    highs.addCols(width, cost, *bounds, 0, np.zeros(width, np.int32), rows[:0], entries[:0])
+    starts = np.searchsorted(rows, np.arange(height)).astype(np.int32)
+    highs.addRows(height, *row_bounds, len(entries), starts, columns, entries)
+    return highs
