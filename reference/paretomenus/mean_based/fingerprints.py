@@ -1,6 +1,6 @@
 """Lemma 5.10: the trajectories with one sequence of responses, as a linear program.
 
-The unknowns are the displacements y_i = t_i·x_i, scaled so that the durations sum to 1. For a
+The unknowns are the states, with displacements y_i = t_i·x_i ≥ 0, scaled so that the durations sum to 1. For a
 spiral the paper's program omits X_k = λX₀, which is not linear. It becomes so once the starting ray
 is fixed: X₀ = s·ray and Σ y_i = ray. The solutions with s = 0 are trajectories from the origin, and
 are the limits of the spirals as λ = 1 + 1/s grows.
@@ -8,15 +8,13 @@ are the limits of the spirals as λ = 1 + 1/s grows.
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import TypeAlias
+from itertools import pairwise
 
 from paretomenus.exact.linear import Matrix, Vector, flatten, normalized, transpose
 from paretomenus.exact.lp import Linear, LinearProgram, Solution, summed, weighted_sum
 from paretomenus.games.game import Game
 from paretomenus.games.regions import integer_payoffs
 from paretomenus.mean_based.trajectories import Trajectory, in_cone, segment_along
-
-State: TypeAlias = Sequence[Linear]
 
 
 def cone_normals(game: Game, response: int) -> list[list[int]]:
@@ -34,23 +32,25 @@ class FingerprintProgram:
     def __init__(self, game: Game, fingerprint: Sequence[int], ray: Vector | None = None) -> None:
         self.fingerprint = tuple(fingerprint)
         self.program = program = LinearProgram()
-        self.displacements = [program.variables(game.m) for _ in self.fingerprint]
         [self.offset] = program.variables(1)
-        whole = [summed(row) for row in transpose(self.displacements)]
+        direction = (Fraction(0),) * game.m if ray is None else normalized(ray)
+        self.start = [self.offset * weight for weight in direction]
+        states = [self.start, *(program.variables(game.m) for _ in self.fingerprint)]
+        self.displacements = [
+            [a - b for a, b in zip(after, before, strict=True)]
+            for before, after in pairwise(states)
+        ]
+        program.require(*(y >= 0 for y in flatten(self.displacements)))
         if ray is None:
-            self.start = [Linear({})] * game.m
-            program.require(self.offset.equals(0), summed(whole).equals(1))
+            program.require(self.offset.equals(0), summed(states[-1]).equals(1))
         else:
-            self.start = [self.offset * weight for weight in normalized(ray)]
-            program.require(*map(Linear.equals, whole, normalized(ray)))
+            ends = (mass + weight for mass, weight in zip(self.start, direction, strict=True))
+            program.require(*map(Linear.equals, states[-1], ends))
 
         normals = {response: cone_normals(game, response) for response in set(self.fingerprint)}
-        before = self.start
-        for response, displacement in zip(self.fingerprint, self.displacements, strict=True):
-            after = [mass + more for mass, more in zip(before, displacement, strict=True)]
-            for state in (before, after):
+        for response, ends_of_segment in zip(self.fingerprint, pairwise(states), strict=True):
+            for state in ends_of_segment:
                 program.require(*(weighted_sum(lead, state) >= 0 for lead in normals[response]))
-            before = after
 
     def payoff(self, u: Matrix) -> Linear:
         """u(Prof(τ))."""
@@ -73,5 +73,6 @@ def best_trajectory(
     if ray is not None and not in_cone(game.learner, ray, fingerprint[0]):
         return None
     family = FingerprintProgram(game, fingerprint, ray)
-    solution = family.program.maximize(family.payoff(u), -family.offset)
+    fastest_growth = [] if ray is None else [-family.offset]
+    solution = family.program.maximize(family.payoff(u), *fastest_growth)
     return None if solution is None else family.trajectory(solution)

@@ -13,8 +13,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice, product
 
-from paretomenus.exact.linear import Matrix, Vector, transpose
-from paretomenus.exact.polytopes import ZERO, on_simplex
+from paretomenus.exact.linear import ZERO, Matrix, Vector, transpose
+from paretomenus.exact.polytopes import on_simplex
 from paretomenus.games.assumptions import weakly_dominated_actions
 from paretomenus.games.game import Game
 from paretomenus.games.profiles import action_payoffs
@@ -83,7 +83,7 @@ def mean_based_menu(game: Game) -> Menu:
     vertices += [walk.profile(game.n) for walk in chosen]
     complete = game.m <= 2 or sum(map(bool, regions)) <= 2
     menu = Hull(game, vertices, complete, extreme=True)
-    menu.name = "M_MB"
+    menu.name, menu.between_regret_menus = "M_MB", True
     return menu
 
 

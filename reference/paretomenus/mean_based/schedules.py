@@ -60,7 +60,7 @@ class Schedule:
     @property
     def payoffs(self) -> NDArray[np.float64]:
         """T × n: what each of the learner's actions earns in each round."""
-        return self.strategies @ np.array(self.game.learner, float)
+        return np.asarray(self.strategies @ np.array(self.game.learner, float))
 
     @property
     def leads(self) -> NDArray[np.float64]:
@@ -96,7 +96,7 @@ def schedule(
             "only a valid trajectory from the origin, or a valid spiral, can be played"
         )
     plan = with_leads(game, _from_origin(trajectory, allowed / 8), allowed)
-    ends = [round(horizon * time) for time in accumulate((s.duration for s in plan), initial=0)]
+    ends = [0, *(round(horizon * time) for time in accumulate(part.duration for part in plan))]
     phases = (
         Segment(segment.x, Fraction(end - start), segment.response)
         for segment, (start, end) in zip(plan, pairwise(ends), strict=True)
@@ -106,7 +106,7 @@ def schedule(
 
 
 def _from_origin(trajectory: Trajectory[Fraction], share: Fraction) -> Sequence[Segment[Fraction]]:
-    """The segments to aim for, of total duration 1. A spiral's offset shrinks to `share` of that."""
+    """The segments to aim for, of duration 1 in all. A spiral's offset shrinks to `share`."""
     if trajectory.start:
         turns = max(1, ceil(log(1 + 1 / share) / log1p(min(growth(trajectory) - 1, 1 / share))))
         if turns * len(trajectory.segments) > MAX_SEGMENTS:

@@ -1,0 +1,106 @@
+"""Certificates that no profile in M_MB pays the optimizer more than a bound, and their checks.
+
+The checks call no solver: they take exact dot products and compare them. Why a certificate that
+passes proves its bound is argued in `spec/beyond-the-paper.md`.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from operator import mul
+from typing import TypeAlias
+
+from paretomenus.exact.linear import Matrix, Vector, dot, primitive, transpose
+from paretomenus.games.game import Game
+from paretomenus.mean_based.walls import Mesh, Piece, Split
+
+
+@dataclass(frozen=True)
+class RegretCertificate:
+    """Weights on the no-regret constraints (2), which M_MB meets by Corollary E.1."""
+
+    bound: Fraction
+    weights: Vector
+
+    def holds(self, game: Game, u_optimizer: Matrix) -> bool:
+        mass = sum(self.weights)
+        baselines = [dot(self.weights, row) for row in game.learner]
+        return min(self.weights) >= 0 and all(
+            u_optimizer[i][j] + mass * game.learner[i][j] - baselines[i] <= self.bound
+            for i in range(game.m)
+            for j in range(game.n)
+        )
+
+    def in_units(self, shift: Fraction, scale: Fraction) -> "RegretCertificate":
+        """The certificate for the payoffs shift + scale·u_O."""
+        weights = tuple(scale * weight for weight in self.weights)
+        return RegretCertificate(shift + scale * self.bound, weights)
+
+
+@dataclass(frozen=True)
+class PotentialCertificate:
+    """A potential on the walls that exceeds whatever a trajectory has earned on reaching them."""
+
+    bound: Fraction
+    splits: tuple[Split, ...] | None
+    """The mesh: whole walls if None, and otherwise their triangulation after these splits."""
+    potential: Vector
+    """Its value at each point of the mesh."""
+    prices: tuple[Matrix, ...]
+    """For each action, vectors that are nowhere below what the optimizer earns against it."""
+
+    def holds(self, game: Game, u_optimizer: Matrix) -> bool:
+        mesh = Mesh.of(game.learner)
+        if self.splits is not None:
+            mesh = mesh.triangulated()
+            for a, b, weight in self.splits:
+                if not 0 < weight < 1:
+                    return False
+                mesh = mesh.split(a, b, weight)
+        return all(
+            all(dot(earns, mesh.points[v]) <= self.potential[v] <= self.bound for v in members)
+            and all(p >= u for price in prices for p, u in zip(price, earns, strict=True))
+            and not any(unpriced_moves(mesh, self.potential, action, list(prices)))
+            for action, (earns, members, prices) in enumerate(
+                zip(transpose(u_optimizer), mesh.members, self.prices, strict=True)
+            )
+        )
+
+    def in_units(self, shift: Fraction, scale: Fraction) -> "PotentialCertificate":
+        """The certificate for the payoffs shift + scale·u_O."""
+
+        def converted(values: Vector) -> Vector:
+            return tuple(shift + scale * value for value in values)
+
+        prices = tuple(tuple(map(converted, own)) for own in self.prices)
+        bound = shift + scale * self.bound
+        return PotentialCertificate(bound, self.splits, converted(self.potential), prices)
+
+
+Certificate: TypeAlias = RegretCertificate | PotentialCertificate
+
+
+def unpriced_moves(
+    mesh: Mesh, potential: Sequence[Fraction], action: int, prices: list[Vector]
+) -> Iterator[tuple[Piece, Piece]]:
+    """Pairs of the action's pieces with no price ≥ the potential on one, and ≤ it on the other.
+
+    Prices that the caller appends to the list meanwhile count for the later pairs.
+    """
+    pieces = sorted(mesh.pieces[action], key=sorted)
+    lifted = {v: primitive([*mesh.points[v], -potential[v]]) for v in mesh.members[action]}
+    priced: dict[Piece, set[Piece]] = {piece: set() for piece in pieces}
+    counted = 0
+    for source in pieces:
+        for target in pieces:
+            for price in prices[counted:]:
+                normal = primitive([*price, 1])
+                excess = {v: sum(map(mul, normal, point)) for v, point in lifted.items()}
+                above = {v for v in excess if excess[v] >= 0}
+                below = {v for v in excess if excess[v] <= 0}
+                targets = set(filter(below.issuperset, pieces))
+                for piece in filter(above.issuperset, pieces):
+                    priced[piece] |= targets
+            counted = len(prices)
+            if target not in priced[source]:
+                yield source, target

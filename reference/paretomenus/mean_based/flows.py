@@ -1,0 +1,157 @@
+"""A relaxation of play that tightens as its mesh is refined. It runs on floats, and only proposes.
+
+State flows between the points of a mesh. A move may start from any mixture of one piece's points,
+and a move that ends inside a piece is shared out among its points. That sharing is all that a real
+trajectory cannot do, so the mesh is split where the best flow relies on it. The flow is a linear
+program with a column for each move; columns are added as they turn out to gain. Its multipliers are
+a potential, which `bounds.flow_bound` turns into a certificate.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations
+
+import highspy
+import numpy as np
+from flint import fmpz_mat
+
+from paretomenus.exact.linear import Matrix, Vector, dot, primitive, transpose
+from paretomenus.mean_based.moves import LEAST_GAIN, Floats, Move, gainful_moves
+from paretomenus.mean_based.walls import Mesh, Split
+from paretomenus.support.budget import Budget
+
+SPLITS_AT_ONCE = 20
+
+
+@dataclass(frozen=True)
+class Flow:
+    """The best flow on a mesh, for an optimizer's payoffs scaled to [0, 1]."""
+
+    mesh: Mesh
+    points: Floats
+    potential: Floats
+    moves: Sequence[Move]
+    """The cheapest moves found, the basic ones first."""
+    amounts: Sequence[float]
+    """How much of each basic move the flow makes."""
+    peaks: Sequence[int]
+    """The points at which the basis lets state stop, so that the potential is greatest."""
+
+
+def best_flow(mesh: Mesh, u: Floats, known: Sequence[Move], budget: Budget) -> Flow | None:
+    """Start from some `known` moves. The result is None if time or floating point gives out."""
+    points = np.array(mesh.points, float)
+    count = len(points)
+    highs = _balance_program(count)
+    new = [*known, *(Move(j, {}, {v: 1.0}) for j, own in enumerate(mesh.members) for v in own)]
+    moves: list[Move] = []
+    while new:
+        for move in new:
+            _add_column(highs, move, points, u)
+        moves += new
+        highs.run()
+        if budget.spent or highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+            return None
+        solution = highs.getSolution()
+        potential = -highs.getObjectiveValue() - np.array(solution.row_dual)[:count]
+        new = [
+            move
+            for j, pieces in enumerate(mesh.pieces)
+            if pieces
+            for move in gainful_moves(j, pieces, points, potential - points @ u[:, j])
+        ]
+    basis = highs.getBasicVariables()[1]  # HiGHS numbers the slack of row r as −1 − r.
+    basic = basis[basis >= 0].tolist()
+    cheapest = dict.fromkeys([*basic, *np.argsort(solution.col_dual)[: 8 * count].tolist()])
+    amounts, peaks = np.array(solution.col_value)[basic].tolist(), (-1 - basis[basis < 0]).tolist()
+    return Flow(mesh, points, potential, [moves[k] for k in cheapest], amounts, peaks)
+
+
+def _balance_program(count: int) -> highspy.Highs:
+    """No point sends on more than it receives, and the durations sum to 1."""
+    highs = highspy.Highs()  # type: ignore[no-untyped-call, unused-ignore]
+    highs.setOptionValue("output_flag", False)
+    highs.setOptionValue("presolve", "off")
+    highs.setOptionValue("dual_feasibility_tolerance", 1e-9)
+    highs.setOptionValue("simplex_strategy", 4)  # Primal: new columns keep the basis feasible.
+    for lower, upper in [(0, np.inf)] * count + [(1, 1)]:
+        highs.addRow(lower, upper, 0, np.empty(0, np.int32), np.empty(0))
+    return highs
+
+
+def _add_column(highs: highspy.Highs, move: Move, points: Floats, u: Floats) -> None:
+    rows, changes = _changes(move)
+    step = changes @ points[rows]
+    places = np.array([*rows, len(points)], np.int32)
+    earnings = step @ u[:, move.action]
+    highs.addCol(-earnings, 0, np.inf, len(places), places, np.append(changes, step.sum()))
+
+
+def _changes(move: Move) -> tuple[list[int], Floats]:
+    """The points that a move touches, and what it adds to each."""
+    changes = {v: move.after.get(v, 0) - move.before.get(v, 0) for v in move.before | move.after}
+    touched = [v for v, change in changes.items() if abs(change) > 1e-9]
+    return touched, np.array([changes[v] for v in touched])
+
+
+def refined(flow: Flow) -> tuple[Mesh, list[Move]] | None:
+    """Split the edges across which the flow shares most, and restate its moves on the new mesh.
+
+    The result is None if the flow shares next to nothing.
+    """
+    edges = sorted(_shared_edges(flow), reverse=True)[:SPLITS_AT_ONCE]
+    splits = {
+        (a, b): t for size, (a, b, t) in edges[::-1] if size > max(LEAST_GAIN, edges[0][0] / 10)
+    }
+    mesh = flow.mesh
+    moves = [
+        Move(move.action, {**move.before}, {**move.after}) for move in flow.moves if move.before
+    ]
+    for (a, b), weight in reversed(splits.items()):
+        new, shares = len(mesh.points), {a: float(weight), b: float(1 - weight)}
+        mesh = mesh.split(a, b, weight)
+        for state in (state for move in moves for state in (move.before, move.after)):
+            if a in state and b in state:
+                (_, spent), (_, other) = sorted((state[v] / shares[v], v) for v in shares)
+                state[new] = state.pop(spent) / shares[spent]
+                state[other] -= state[new] * shares[other]
+    return (mesh, moves) if splits else None
+
+
+def _shared_edges(flow: Flow) -> Iterator[tuple[float, Split]]:
+    """For each state in the flow, the edge of its simplex along which it is spread widest."""
+    for move, amount in zip(flow.moves, flow.amounts, strict=False):
+        for state in (move.before, move.after) if amount > 0 else ():
+            spreads = []
+            for a, b in combinations(sorted(v for v in state if state[v] > 0), 2):
+                weight = state[a] / (state[a] + state[b])
+                length = float(np.linalg.norm(flow.points[a] - flow.points[b]))
+                if min(weight, 1 - weight) * length > 1e-6:  # Slivers would cost precision.
+                    split = a, b, Fraction(round(weight * 10**8), 10**8)
+                    spreads.append((amount * state[b] * weight * length, split))
+            yield from sorted(spreads)[-1:]
+
+
+def exact_potential(flow: Flow, u: Matrix) -> Vector | None:
+    """The potential of the flow's basis in exact arithmetic, or None if floats misled.
+
+    The unknowns are the potential and its greatest value. Each basic move earns exactly the rise in
+    the potential; it is pinned down by the points that it touches and the rows that it never plays.
+    """
+    points, earns = flow.mesh.points, transpose(u)
+    count = len(points)
+    equations = [[(v == peak) - (v == count) for v in range(count + 2)] for peak in flow.peaks]
+    for move in flow.moves[: len(flow.amounts)]:
+        touched, changes = _changes(move)
+        unplayed = np.flatnonzero(abs(changes @ flow.points[touched]) < 1e-8)
+        rows = [primitive(points[v][i] for v in touched) for i in unplayed]
+        kernel, nullity = fmpz_mat(rows or [[0] * len(touched)]).nullspace()
+        for direction in kernel.transpose().tolist()[:nullity]:
+            weights = dict(zip(touched, map(int, direction), strict=True))
+            earned = sum(w * dot(earns[move.action], points[v]) for v, w in weights.items())
+            equations.append(primitive([*(weights.get(v, 0) for v in range(count + 1)), earned]))
+    echelon, scale, rank = fmpz_mat(equations).rref()
+    if rank != count + 1 or not echelon[count, count]:
+        return None
+    return tuple(Fraction(int(echelon[v, count + 1]), int(scale)) for v in range(count))
