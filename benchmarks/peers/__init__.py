@@ -1,0 +1,1 @@
+"""paretomenus beside the fastest peer on the same work: `python -m benchmarks.peers`."""
