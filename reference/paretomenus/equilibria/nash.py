@@ -75,11 +75,10 @@ def _require_constant_sum(form: SequenceForm) -> None:
     advice = "`learn` and `solve` take any game"
     if len(form.players) != 2:
         raise AssumptionError(f"this needs two players, not {len(form.players)}; {advice}")
-    sums = [a + b for chance, a, b in zip(form.chance, *form.payoffs, strict=True) if chance]
-    if unlike := [total for total in sums if total != sums[0]]:
+    if len(sums := form.welfares) > 1:
         raise AssumptionError(
             f"this needs a constant-sum game, but the payoffs sum to {sums[0]} in one play and to "
-            f"{unlike[0]} in another; {advice}"
+            f"{sums[1]} in another; {advice}"
         )
 
 

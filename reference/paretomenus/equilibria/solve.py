@@ -7,7 +7,7 @@ and the best deviation is a best response on a DAG. So "no deviation gains" is t
 
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache, partial, reduce
+from functools import cache, partial
 from itertools import product
 from math import prod
 from typing import NamedTuple
@@ -17,13 +17,16 @@ import numpy as np
 from paretomenus.deviations.base import TreeDeviations
 from paretomenus.deviations.named import deviations_named
 from paretomenus.equilibria.reach import require_small
-from paretomenus.exact.linear import Vector, primitive
+from paretomenus.exact.linear import Vector, primitive, reshape
 from paretomenus.exact.lp import Linear, LinearProgram, summed, weighted_sum
+from paretomenus.games.game import Game
+from paretomenus.games.values import zero_sum
 from paretomenus.trees.arrays import Indices, Numbers
+from paretomenus.trees.problem import TreeProblem
 from paretomenus.trees.sequence_form import AnyGame, SequenceForm, sequence_form
 
-MAX_COEFFICIENTS = 10_000_000
-ROW_COST = 100
+MAX_COEFFICIENTS = 12_000_000
+ROW_COST = 20
 """A constraint costs about as much as this many coefficients."""
 
 
@@ -61,51 +64,74 @@ class Solved:
 def solve(game: AnyGame, deviations: str) -> Solved:
     """The equilibrium against this set of deviations with the greatest sum of payoffs."""
     form = sequence_form(game)
+    covers = tuple(deviations_named(deviations, problem).covers for problem in form.problems)
+    if form.is_normal_form and len(form.players) == 2 and len(form.welfares) == 1:
+        probabilities, payoffs = _minimax(form)
+    else:
+        probabilities, payoffs = _best_equilibrium(form, deviations)
+    profiles = product(*(problem.pure_strategies for problem in form.problems))
+    drawn = tuple(Recommendation(p, x) for p, x in zip(probabilities, profiles, strict=True) if p)
+    return Solved(payoffs, drawn, covers, form)
+
+
+def _minimax(form: SequenceForm) -> tuple[Vector, Vector]:
+    """In a constant-sum table all equilibria have one welfare, and minimax play is one of them."""
+    optimal = zero_sum(Game(reshape(form.payoffs[1], form.problems[1].size - 1)))
+    probabilities = tuple(p * q for p in optimal.x for q in optimal.y)
+    return probabilities, (form.welfares[0] - optimal.value, optimal.value)
+
+
+def _best_equilibrium(form: SequenceForm, deviations: str) -> tuple[Vector, Vector]:
+    """The probability of each pure profile, and each player's payoff."""
     advice = "; `learn` finds an approximate equilibrium"
     size = partial(_coefficients, form)
     require_small(deviations, size, MAX_COEFFICIENTS, "coefficients", advice)
-    sets = [deviations_named(deviations, problem) for problem in form.problems]
-    pure = [problem.pure_strategies for problem in form.problems]
+    shape = [problem.count_pure_strategies() for problem in form.problems]
 
     program = LinearProgram()
-    mu = program.distribution(prod(map(len, pure)))
-    by_profile = np.array(mu, object).reshape([len(own) for own in pure])
+    mu = program.variables(mass := prod(shape))
+    program.require(summed(mu).equals(mass))  # Weights near 1 solve faster than probabilities.
+    by_profile = np.array(mu, object)
     payoffs = []
-    for player, own in enumerate(sets):
-        by_own_strategy = np.moveaxis(by_profile, player, 0).reshape(len(pure[player]), -1)
+    for player, problem in enumerate(form.problems):
+        by_own_strategy = by_profile.reshape(prod(shape[:player]), shape[player], -1).swapaxes(0, 1)
         utilities, unit = _utilities(form, player)
-        obeying = _no_gain(program, own, by_own_strategy, utilities)
-        payoffs.append(form.units[player].origin + unit * obeying)
+        own = _binding(deviations, problem)
+        obeying = _no_gain(program, own, by_own_strategy.reshape(shape[player], -1), utilities)
+        payoffs.append(form.units[player].origin + unit / mass * obeying)
     solution = program.optimum(summed(payoffs))
+    return tuple(weight / mass for weight in solution.values(mu)), solution.values(payoffs)
 
-    distribution = tuple(
-        Recommendation(probability, strategies)
-        for probability, strategies in zip(solution.values(mu), product(*pure), strict=True)
-        if probability
-    )
-    return Solved(solution.values(payoffs), distribution, tuple(s.covers for s in sets), form)
+
+def _binding(deviations: str, problem: TreeProblem) -> TreeDeviations:
+    """With one decision, no trigger gains exactly when no swap does, and swaps take fewer rows."""
+    one_decision = deviations == "trigger" and len(problem.widths) == 1
+    return deviations_named("swap" if one_decision else deviations, problem)
 
 
 def _coefficients(form: SequenceForm, deviations: str) -> int:
-    """About how many the program has, found without listing anything."""
+    """About how many there are in the program, and in the exact basis, which is dense."""
     profiles = prod(problem.count_pure_strategies() for problem in form.problems)
-    total = 0
-    for problem in form.problems:
-        own = deviations_named(deviations, problem)
+    sets, total = [_binding(deviations, problem) for problem in form.problems], 0
+    for own, problem in zip(sets, form.problems, strict=True):
         longest = problem.best_response(np.ones(problem.size, object))[0]
         total += profiles * problem.size * longest**own.arity + ROW_COST * own.size
-    return total
+    if total > MAX_COEFFICIENTS:
+        return total
+    return total + 2 * sum(len(own.dag.widths) for own in sets) ** 2
 
 
 def _utilities(form: SequenceForm, player: int) -> tuple[Numbers, Fraction]:
-    """A row of integer utilities for each pure profile of the others, and their unit."""
+    """A row of utilities for each pure profile of the others, in whole units, and that unit."""
     origin = form.units[player].origin
     shifted = [p * (u - origin) for p, u in zip(form.chance, form.payoffs[player], strict=True)]
     *weights, one = primitive([*shifted, 1])
     others = [(i, p.pure_strategies) for i, p in enumerate(form.problems) if i != player]
     rows = np.zeros((prod(len(pure) for _, pure in others), form.problems[player].size), object)
     for leaf, weight in zip(form.leaves, weights, strict=True):
-        reached = reduce(np.outer, (pure[:, leaf[i]] for i, pure in others), np.ones(1, np.int8))
+        reached: Indices = np.ones(1, np.int8)
+        for other, pure in others:
+            reached = np.outer(reached, pure[:, leaf[other]])
         rows[np.flatnonzero(reached), leaf[player]] += weight
     return rows, Fraction(1, one)
 

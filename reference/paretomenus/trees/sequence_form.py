@@ -9,11 +9,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from paretomenus.exact.linear import Vector
+from paretomenus.exact.linear import Vector, total
 from paretomenus.games.extensive_form import ExtensiveFormGame, Move
 from paretomenus.games.game import Game
 from paretomenus.games.normal_form import NormalFormGame
@@ -78,6 +79,12 @@ class SequenceForm:
         """The payoff that each player's reward stands for."""
         pairs = zip(self.units, rewards, strict=True)
         return tuple(float(origin + scale * Fraction(reward)) for (origin, scale), reward in pairs)
+
+    @cached_property
+    def welfares(self) -> Vector:
+        """The values that the sum of the payoffs can take. A constant-sum game has one."""
+        sums = map(total, zip(*self.payoffs, strict=True))
+        return tuple(dict.fromkeys(compress(sums, self.chance)))
 
     @cached_property
     def starts(self) -> Indices:

@@ -1,0 +1,170 @@
+"""Each measure, against its definition by enumeration or by a linear program."""
+
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from paretomenus.deviations.mediators import LinearMaps, Mediators
+from paretomenus.deviations.named import deviations_named
+from paretomenus.deviations.regret import measure, phi_regret
+from paretomenus.exact.lp import LinearProgram, summed, weighted_sum
+from paretomenus.support.errors import InputError, TooLargeError
+from paretomenus.trees.mixtures import Mixture, as_floats, distribution, mean
+from paretomenus.trees.problem import TreeProblem
+from paretomenus_properties.strategies.trees import flows, histories, mixtures, tree_problems
+
+NAMES = ["external", "trigger", "linear", "degree-2", "swap"]
+TWO_BITS = TreeProblem([0, 0], [2, 2])
+few = settings(max_examples=30)
+
+
+@st.composite
+def cases(draw, max_points=3, max_actions=3):
+    problem = draw(tree_problems(max_points, max_actions))
+    return problem, *draw(histories(problem))
+
+
+def seen_by(problem, plays, utilities):
+    """For each pure strategy: the total utilities of the rounds, weighted by its probability."""
+    return sum(np.outer(distribution(problem, x), u) for x, u in zip(plays, utilities, strict=True))
+
+
+def gain(problem, seen, images):
+    return (seen * (images - problem.pure_strategies)).sum()
+
+
+def under(problem, sequences):
+    """These sequences and all below them, as a mask."""
+    mask = np.isin(np.arange(problem.size), sequences)
+    for sequence in range(1, problem.size):
+        mask[sequence] |= mask[problem.previous[sequence]]
+    return mask
+
+
+def test_one_history_separates_four_regrets():
+    plays = [(1, 1 - a, a, 1 - b, b) for a, b in product([0, 1], repeat=2)]
+    weights = [(1, 0), ("-1/2", 0), ("-1/2", "-1/2"), (0, "1/2")]
+    utilities = [(0, 0, first, 0, second) for first, second in weights]
+    regrets = [phi_regret(TWO_BITS, name, plays, utilities) for name in NAMES]
+    assert list(map(str, regrets)) == ["0", "1/2", "1", "3/2", "3/2"]
+
+
+@few
+@given(cases())
+def test_external_and_swap_regret(case):
+    problem, *history = case
+    pure, seen = problem.pure_strategies, seen_by(*case)
+    assert phi_regret(problem, "external", *history) == max(gain(problem, seen, y) for y in pure)
+    best = pure[(seen @ pure.T).argmax(axis=1)]
+    assert phi_regret(problem, "swap", *history) == gain(problem, seen, best)
+
+
+@few
+@given(cases())
+def test_trigger_regret(case):
+    problem, *history = case
+    pure, seen = problem.pure_strategies, seen_by(*case)
+    gains = [gain(problem, seen, y) for y in pure]
+    for trigger in range(1, problem.size):
+        point = problem.point_of[trigger]
+        subtree = under(problem, problem.options(point))
+        for y in pure[pure[:, problem.parents[point]] == 1]:
+            images = np.where(np.outer(pure[:, trigger], subtree), y, pure)
+            gains.append(gain(problem, seen, images))
+    assert phi_regret(problem, "trigger", *history) == max(gains)
+
+
+@few
+@given(cases())
+def test_linear_regret(case):
+    problem, *history = case
+    program, seen = LinearProgram(), seen_by(*case)
+    matrix = [program.variables(problem.size, free=True) for _ in range(problem.size)]
+    earned = []
+    for x, u in zip(problem.pure_strategies.tolist(), seen, strict=True):
+        image = [weighted_sum(x, row) for row in matrix]
+        program.require(image[0].equals(1), *(entry >= 0 for entry in image))
+        for point, parent in enumerate(problem.parents):
+            program.require(summed(image[s] for s in problem.options(point)).equals(image[parent]))
+        earned.append(weighted_sum(u, image) - u @ x)
+    assert (
+        measure(LinearMaps(problem), *history).regret == program.optimum(summed(earned)).objective
+    )
+
+
+@settings(max_examples=12)
+@given(cases(max_actions=2))
+def test_mediators_reach_from_linear_maps_to_all_maps(case):
+    problem, *history = case
+    counts = range(1, len(problem.widths) + 1)
+    regrets = [measure(Mediators(problem, count), *history).regret for count in counts]
+    assert regrets == sorted(regrets)
+    assert regrets[0] == measure(LinearMaps(problem), *history).regret
+    assert regrets[-1] == phi_regret(problem, "swap", *history)
+
+
+def test_two_mediators_miss_a_map_of_degree_two():
+    three_bits = TreeProblem([0] * 3, [2] * 3)
+    plays = three_bits.pure_strategies
+    utilities = [[0, 0, -1 if x[2] == x[4] == x[6] else 1, 0, 0, 0, 0] for x in plays]
+    regrets = [phi_regret(three_bits, f"degree-{k}", plays, utilities) for k in (1, 2, 3)]
+    assert regrets == [2, 2, 4]
+
+
+@few
+@given(tree_problems(max_actions=2), st.sampled_from(NAMES), st.data())
+def test_a_deviation_maps_plays_to_strategies(problem, name, data):
+    deviations = deviations_named(name, problem)
+    assert deviations.size == deviations.dag.size
+    flow, play = data.draw(flows(deviations.dag)), data.draw(mixtures(problem))
+    image = deviations.apply(flow, play)
+    assert problem.imbalance(image) == 0
+    u = np.array([Fraction(sequence**2, 7) for sequence in range(problem.size)])
+    assert deviations.gains(play, u) @ flow == u @ (image - mean(play))
+
+
+@few
+@given(tree_problems(), st.data())
+def test_acting_and_query_flows_meet_the_utc_constraints(problem, data):
+    linear = LinearMaps(problem)
+    flow = data.draw(flows(linear.dag))
+    a, b = linear.matrix(flow), linear.queries(flow)
+    assert list(a[0]) == [1] + [0] * (problem.size - 1)
+    for (j, parent), answer in product(enumerate(problem.parents), range(problem.size)):
+        entering = a[parent, answer] + (b[j, problem.point_of[answer]] if answer else 0)
+        assert (
+            entering == a[problem.options(j), answer].sum() + b[j, problem.parents == answer].sum()
+        )
+
+
+@few
+@given(cases(), st.sampled_from(NAMES))
+def test_floats_agree_with_fractions(case, name):
+    problem, plays, utilities = case
+    rounded = phi_regret(problem, name, map(as_floats, plays), utilities)
+    assert isinstance(rounded, float)
+    assert rounded == pytest.approx(phi_regret(problem, name, plays, utilities), abs=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("name", "plays", "cause"),
+    [
+        ("internal", [], "none of external"),
+        ("degree-0", [], "none of external"),
+        ("swap", [], "round 1: each round needs"),
+        ("swap", [[1, 1, 1, 1, 0]], "round 1, play: not in sequence form"),
+        ("swap", [Mixture([2], [[1, 1, 0, 1, 0]])], "sum to 1"),
+    ],
+)
+def test_bad_input_is_refused(name, plays, cause):
+    with pytest.raises(InputError, match=cause):
+        phi_regret(TWO_BITS, name, plays, [[0] * 5])
+
+
+def test_a_set_past_the_limit_is_not_built():
+    with pytest.raises(TooLargeError, match="options"):
+        phi_regret(TreeProblem([0] * 50, [2] * 50), "swap", [], [])

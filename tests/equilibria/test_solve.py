@@ -1,0 +1,102 @@
+from fractions import Fraction
+from itertools import permutations
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from scipy.optimize import linprog
+
+from paretomenus.equilibria.gaps import equilibrium_gaps
+from paretomenus.equilibria.solve import solve
+from paretomenus.games.building import Chance, Decision, as_tree, build_tree
+from paretomenus.games.bundled import BUNDLED
+from paretomenus.games.normal_form import NormalFormGame
+from paretomenus_properties.strategies.trees import tree_games
+
+NAMES = ["external", "trigger", "linear", "degree-2", "swap"]
+CHICKEN = np.array([[6, 2], [7, 0]], object)
+
+
+def test_chicken(run_json):
+    result = run_json("solve", "chicken", "--deviations", "swap")
+    assert result["payoffs"] == ["21/4", "21/4"]
+    assert result["distribution"] == [
+        {"probability": "1/2", "profile": [0, 0]},
+        {"probability": "1/4", "profile": [0, 1]},
+        {"probability": "1/4", "profile": [1, 0]},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("scale", "shift"), [(Fraction(1, 10**10), 0), (10**400, 0), (1, -(10**30))]
+)
+def test_scale_does_not_matter(scale, shift):
+    a = CHICKEN * scale + shift
+    welfare = solve(NormalFormGame.from_arrays(a, a.T), "swap").welfare
+    assert welfare == Fraction(21, 2) * scale + 2 * shift
+
+
+@pytest.mark.parametrize("shape", [(4,), (3, 5), (2, 3, 4), (2, 2, 1, 3)])
+@pytest.mark.parametrize("seed", range(3))
+def test_welfare_agrees_with_the_textbook_program(shape, seed):
+    payoffs = np.random.default_rng(seed).integers(-9, 9, (len(shape), *shape))
+    coarse, correlated = [], [np.zeros(shape)]
+    for player, (u, told) in enumerate(zip(payoffs, np.indices(shape), strict=True)):
+        gains = [u.take([b], player) - u for b in range(shape[player])]
+        coarse += gains
+        correlated += [gains[b] * (told == a) for a, b in permutations(range(shape[player]), 2)]
+    game, ones = NormalFormGame.from_arrays(*payoffs), np.ones((1, payoffs[0].size))
+    for name in NAMES:
+        rows = [row.ravel() for row in (coarse if name == "external" else correlated)]
+        best = linprog(-payoffs.sum(axis=0).ravel(), rows, np.zeros(len(rows)), ones, [1])
+        assert solve(game, name).welfare == pytest.approx(-best.fun)
+
+
+@settings(max_examples=15)
+@given(tree_games())
+def test_solutions_are_equilibria_and_stronger_ones_cost_welfare(game):
+    names = ["external", "trigger", "linear", "swap"]
+    solutions = [solve(game, name) for name in names]
+    for name, solved in zip(names, solutions, strict=True):
+        assert max(equilibrium_gaps(game, name, solved.distribution)) <= 0
+    welfare = [solved.welfare for solved in solutions]
+    assert welfare == sorted(welfare, reverse=True)
+
+
+def test_the_notions_differ_in_the_signalling_game():
+    game, names = BUNDLED["signals"].build(), ["external", "trigger", "linear", "swap"]
+    solutions = [solve(game, name) for name in names]
+    assert [str(s.welfare) for s in solutions] == ["61/12", "229/48", "1133/246", "9/2"]
+    for solved, stronger in zip(solutions, names[1:], strict=False):
+        assert max(equilibrium_gaps(game, stronger, solved.distribution)) > 0
+
+
+def test_two_mediators_lie_between_linear_maps_and_all_maps():
+    rng = np.random.default_rng(0)
+
+    def sender(kind):
+        replies = {a: Decision(1, "", dict(enumerate(rng.integers(0, 9, (3, 2))))) for a in "XY"}
+        return Decision(0, kind, replies)
+
+    game = build_tree(Chance({kind: sender(kind) for kind in "abc"}))
+    linear, mediated, swap = (solve(game, name) for name in NAMES[2:])
+    assert linear.welfare > mediated.welfare >= swap.welfare
+    assert max(equilibrium_gaps(game, "degree-2", mediated.distribution)) == 0
+
+
+def test_a_constant_sum_table_agrees_with_its_tree():
+    a = np.random.default_rng(0).integers(-9, 9, (4, 6))
+    game = NormalFormGame.from_arrays(a, 3 - a)
+    solved = solve(game, "swap")
+    assert solved.payoffs == solve(as_tree(game), "swap").payoffs
+    assert equilibrium_gaps(game, "swap", solved.distribution) == (0, 0)
+
+
+def test_kuhn_poker(run):
+    assert "-1/18" in run("solve", "kuhn", "--deviations", "trigger").stdout
+
+
+def test_a_large_tree_is_sent_to_learn(run):
+    result = run("solve", "leduc", "--deviations", "external")
+    assert result.exit_code == 2
+    assert "`learn` finds" in result.stderr
