@@ -22,6 +22,8 @@ def float_program(
     highs: Any = highspy.Highs()  # type: ignore[no-untyped-call]
     highs.setOptionValue("output_flag", False)
     highs.setOptionValue("presolve", "off")  # It would leave no basis when nothing is feasible.
+    for side in "primal", "dual":  # A nearly optimal basis would cost slow exact pivots.
+        highs.setOptionValue(f"{side}_feasibility_tolerance", 1e-10)
     highs.changeObjectiveSense(highspy.ObjSense.kMaximize)
     highs.addCols(width, cost, *bounds, 0, np.zeros(width, np.int32), rows[:0], entries[:0])
     starts = np.searchsorted(rows, np.arange(height)).astype(np.int32)
