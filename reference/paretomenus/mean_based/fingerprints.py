@@ -1,9 +1,9 @@
 """Lemma 5.10: the trajectories with one sequence of responses, as a linear program.
 
-The unknowns are the states, with displacements y_i = t_i·x_i ≥ 0, scaled so that the durations sum to 1. For a
-spiral the paper's program omits X_k = λX₀, which is not linear. It becomes so once the starting ray
-is fixed: X₀ = s·ray and Σ y_i = ray. The solutions with s = 0 are trajectories from the origin, and
-are the limits of the spirals as λ = 1 + 1/s grows.
+The unknowns are the states, scaled so that the displacements y_i = t_i·x_i have mass 1 in all. For
+a spiral the paper's program omits X_k = λX₀, which is not linear. It becomes so once the starting
+ray is fixed: X₀ = s·ray and Σ y_i = ray. The solutions with s = 0 are trajectories from the origin.
+If the ray has any spiral, they are the limits of its spirals as λ = 1 + 1/s grows.
 """
 
 from collections.abc import Sequence

@@ -61,10 +61,10 @@ def best_flow(mesh: Mesh, u: Floats, known: Sequence[Move], budget: Budget) -> F
             if pieces
             for move in gainful_moves(j, pieces, points, potential - points @ u[:, j])
         ]
-    basis = highs.getBasicVariables()[1]  # HiGHS numbers the slack of row r as −1 − r.
-    basic = basis[basis >= 0].tolist()
+    basis = highs.getBasis()
+    basic, peaks = _basic(basis.col_status), _basic(basis.row_status)
     cheapest = dict.fromkeys([*basic, *np.argsort(solution.col_dual)[: 8 * count].tolist()])
-    amounts, peaks = np.array(solution.col_value)[basic].tolist(), (-1 - basis[basis < 0]).tolist()
+    amounts = np.array(solution.col_value)[basic].tolist()
     return Flow(mesh, points, potential, [moves[k] for k in cheapest], amounts, peaks)
 
 
@@ -80,11 +80,15 @@ def _balance_program(count: int) -> highspy.Highs:
     return highs
 
 
+def _basic(statuses: Sequence[highspy.HighsBasisStatus]) -> list[int]:
+    return [k for k, status in enumerate(statuses) if status == highspy.HighsBasisStatus.kBasic]
+
+
 def _add_column(highs: highspy.Highs, move: Move, points: Floats, u: Floats) -> None:
     rows, changes = _changes(move)
     step = changes @ points[rows]
     places = np.array([*rows, len(points)], np.int32)
-    earnings = step @ u[:, move.action]
+    earnings = float(step @ u[:, move.action])
     highs.addCol(-earnings, 0, np.inf, len(places), places, np.append(changes, step.sum()))
 
 

@@ -43,7 +43,7 @@ def gainful_moves(
     count = len(table)
     waiting = np.ones((count, count), bool)
     shuffled = np.random.default_rng(0).permutation(count**2)
-    found = {}
+    found: dict[tuple[Piece, Piece], Move] = {}
     while len(found) <= count // 2 and len(shuffled := shuffled[waiting.flat[shuffled]]):
         pairs = np.divmod(shuffled[: max(300, 2 * count)], count)
         waiting[pairs] = False

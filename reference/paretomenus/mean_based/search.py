@@ -69,7 +69,7 @@ class Search:
 
 
 def _variations(game: Game, trajectory: Trajectory[Fraction]) -> Iterator[tuple[int, ...]]:
-    """One more response at either end, or a visit to an action that ties where two segments meet."""
+    """One more response at either end, or a visit to an action that ties at a joint."""
     fingerprint = trajectory.fingerprint
     yield from _extensions(game, fingerprint)
     for cut, state in enumerate(trajectory.states[1:-1], start=1):

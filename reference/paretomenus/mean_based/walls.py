@@ -52,7 +52,7 @@ class Mesh:
         return cls(tuple(points), members, tuple(frozenset(pieces[j]) for j in range(len(members))))
 
     def triangulated(self) -> "Mesh":
-        """Cut whole walls into simplices: join each face's first corner to the sides opposite it."""
+        """Cut whole walls into simplices: join each face's first corner to its far sides."""
         rows = range(len(self.points[0]))
         unused = [frozenset(v for v, x in enumerate(self.points) if not x[i]) for i in rows]
 

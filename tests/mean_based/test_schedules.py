@@ -1,0 +1,58 @@
+from fractions import Fraction as F
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import paretomenus as pm
+from paretomenus.games.examples import CONTRACT
+from paretomenus.learners import FollowTheLeader
+from paretomenus.mean_based.trajectories import Segment, Trajectory, profile
+from paretomenus.support.errors import TooLargeError
+from paretomenus_properties.strategies.games import contested_games, games
+from paretomenus_properties.strategies.trajectories import spirals, trajectories
+
+N, TIE = (F(1), F(0)), (F(1, 3), F(2, 3))
+THEOREM_5_3 = Trajectory((Segment(TIE, F(1, 2), 2), Segment(N, F(1, 2), 1)))
+
+
+@settings(max_examples=40)
+@given(st.data(), contested_games() | games(), st.sampled_from([1, 7, 100_000]))
+def test_a_schedule_has_its_rounds_and_keeps_within_its_slack(data, game, horizon):
+    trajectory = data.draw(trajectories(game, max_segments=5) | spirals(game, max_moves=2))
+    plan = pm.schedule(game, trajectory, horizon, slack="1/10")
+    assert sum(phase.duration for phase in plan.phases) == horizon
+    gap = np.array(plan.profile) - np.array(profile(trajectory, game.n))
+    assert abs(gap).sum() <= F(1, 10) + F(2 * len(plan.phases) + 200, horizon)
+
+
+def test_the_lead_on_a_boundary_grows_with_the_horizon():
+    short, long = (pm.schedule(CONTRACT, THEOREM_5_3, T, "1/20").leads for T in (10**4, 10**5))
+    assert 0 < 9 * np.quantile(short, 0.1) < np.quantile(long, 0.1)
+
+
+def test_follow_the_leader_obeys_wherever_the_lead_is_positive():
+    plan = pm.schedule(CONTRACT, THEOREM_5_3, 5000, "1/20")
+    played, ahead = pm.play(FollowTheLeader, plan.payoffs).strategies, plan.leads > 1e-9
+    assert (played.argmax(axis=1) == plan.responses)[ahead].all()
+    assert ahead.mean() >= 1 - 1 / 20
+
+
+@pytest.mark.parametrize(
+    ("trajectory", "horizon", "slack", "message"),
+    [
+        (THEOREM_5_3, 0, None, "at least one round"),
+        (THEOREM_5_3, 10, 0, "slack"),
+        (Trajectory((Segment(N, F(1), 2),)), 10, None, "valid"),
+        (Trajectory(THEOREM_5_3.segments[1:], start=TIE), 10, None, "valid spiral"),
+    ],
+)
+def test_bad_requests(trajectory, horizon, slack, message):
+    with pytest.raises(pm.InputError, match=message):
+        pm.schedule(CONTRACT, trajectory, horizon, slack)
+
+
+def test_a_spiral_that_barely_grows_is_refused():
+    with pytest.raises(TooLargeError):
+        pm.schedule(CONTRACT, Trajectory((Segment(N, F(1, 10**6), 0),), start=N), 100)
