@@ -33,3 +33,13 @@ def write_whole(path: FilePath, content: str | bytes) -> None:
             draft.replace(target)
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+def require_writable(path: FilePath) -> None:
+    """Refuse, before long work starts, a path that `write_whole` would refuse after it."""
+    try:
+        if Path(path).is_dir():
+            raise InputError(f"{path}: cannot be written: it is a folder")
+        TemporaryDirectory(dir=Path(path).resolve().parent).cleanup()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from None

@@ -1,0 +1,1 @@
+"""Figures, self-contained pages, and what a notebook shows."""
