@@ -103,6 +103,7 @@ def test_the_table_says_what_degree_k_covers(run):
         ("leduc --deviations swap", "`linear` is within it"),
         ("kuhn --deviations degree-5", "`degree-3` is within it"),
         ("kuhn3 --deviations swap --algorithm blum-mansour", "try ggm"),
+        ("kuhn --deviations swap --algorithm tree-swap --gap 0.1", "number of rounds"),
         ("kuhn --deviations everything", "none of external"),
         ("kuhn --deviations swap --gap 0", "positive"),
         ("kuhn --deviations swap --gap nan", "positive"),

@@ -60,6 +60,6 @@ def expected_fixed_point(
     while len(orbit) < length:
         following = step(orbit[-1])
         if abs(following - orbit[-1]).max() <= (0 if is_exact(start) else RESIDUAL):
-            return uniform_mixture(following[np.newaxis])
+            return uniform_mixture(orbit[-1][np.newaxis])
         orbit.append(following)
     return uniform_mixture(np.array(orbit))

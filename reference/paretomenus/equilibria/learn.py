@@ -21,7 +21,7 @@ from paretomenus.learners.ggm import GordonGreenwaldMarks
 from paretomenus.learners.protocol import Array, Learner
 from paretomenus.learners.regret_matching import RegretMatchingPlus
 from paretomenus.learners.swaps import BlumMansour
-from paretomenus.support.errors import InputError
+from paretomenus.support.errors import InputError, TooLargeError
 from paretomenus.trees.cfr import CFR, PREDICTIVE
 from paretomenus.trees.mixtures import Play, mean
 from paretomenus.trees.sequence_form import AnyGame, SequenceForm, sequence_form
@@ -66,6 +66,8 @@ def learn(
     sets = [deviations_named(deviations, problem) for problem in form.problems]
     round_size = sum(own.size + len(form.leaves) + ROUND_OVERHEAD for own in sets)
     goal.require_within_reach(form, round_size)
+    if algorithm == "tree-swap" and goal.horizon is None:
+        raise InputError("tree-swap must know the number of rounds in advance; give it")
     algorithms = tuple(algorithm or _suitable(own) for own in sets)
 
     def start(keep_history: bool) -> _SelfPlay:
@@ -110,7 +112,7 @@ def _learner(deviations: TreeDeviations, algorithm: str, horizon: int) -> Learne
     if algorithm != "blum-mansour":
         raise InputError(f"algorithm: {algorithm!r} is none of {', '.join(ALGORITHMS)}")
     if problem.count_pure_strategies() > BLUM_MANSOUR_LIMIT:
-        raise InputError(
+        raise TooLargeError(
             f"blum-mansour takes at most {BLUM_MANSOUR_LIMIT} pure strategies; try ggm"
         )
     return OverPureStrategies(problem, horizon, partial(BlumMansour, inner=RegretMatchingPlus))

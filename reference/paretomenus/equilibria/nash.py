@@ -20,8 +20,8 @@ from paretomenus.trees.sequence_form import (
     AnyGame,
     Names,
     SequenceForm,
-    add_utilities,
     sequence_form,
+    write_utilities,
 )
 
 AVERAGING = {"cfr": 0.0, "cfr+": 1.0, "discounted": 2.0, "predictive": 4.0}
@@ -30,7 +30,7 @@ LARGE_TREE = 100
 """Past this many information sets, as in Leduc poker, discounting tends to beat predicting."""
 
 _push_flow = compilable(push_flow.function)
-_add_utilities = compilable(add_utilities.function)
+_write_utilities = compilable(write_utilities.function)
 
 
 @dataclass(frozen=True, repr=False)
@@ -126,9 +126,9 @@ def _alternate(
     """Each player's `x` is their part of `profile`."""
     for t in range(done + 1, rounds + 1):
         weight = float(t) ** gamma
-        for (first, inlets, sources), (own, others, weights), regrets, local, x, total in players:
-            values = np.zeros(len(x))
-            _add_utilities(own, others, weights, profile, values)
+        for (first, inlets, sources), rewards, regrets, local, x, total in players:
+            (others, starts, columns, weights), values = rewards, np.empty(len(x))
+            _write_utilities(others, starts, columns, weights, profile, values)
             cfr_step(first, inlets, sources, regrets, local, values, alpha, beta, predictive, t)
             _push_flow(first, inlets, sources, local, x)
             for sequence in range(len(x)):

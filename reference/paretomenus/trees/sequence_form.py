@@ -28,18 +28,19 @@ Names: TypeAlias = tuple[tuple[str, tuple[str, ...]], ...]
 
 
 class Payoffs(NamedTuple):
-    """One player's sparse payoff tensor.
+    """One player's sparse payoff matrix, with a row for each of their sequences.
 
-    Entry e adds `weights[e]` to the utility of the sequence `own[e]`, times the probabilities of
-    the sequences `others[e]`. Those index the *profile*: all players' strategies, end to end.
+    Column c stands for the other players' sequences `others[c]`. Those index the *profile*: all
+    players' strategies, end to end. Row σ has the entries from `starts[σ]` up to `starts[σ + 1]`.
     """
 
-    own: Indices
     others: Indices
+    starts: Indices
+    columns: Indices
     weights: Numbers
 
-    def utilities(self, profile: Numbers, size: int) -> Numbers:
-        return add_utilities(*self, profile, zeros(size, is_exact(profile)))
+    def utilities(self, profile: Numbers) -> Numbers:
+        return write_utilities(*self, profile, zeros(len(self.starts) - 1, is_exact(profile)))
 
 
 class Unit(NamedTuple):
@@ -63,17 +64,15 @@ class SequenceForm:
 
     def utilities(self, player: int, strategies: Sequence[Numbers]) -> Numbers:
         """The player's utilities against these strategies, in the game's units."""
-        exact = all(map(is_exact, strategies))
-        own, others, weights = self.exact_payoffs[player]
-        payoffs = Payoffs(own, others, weights if exact else weights.astype(float))
-        profile = np.concatenate(strategies).astype(payoffs.weights.dtype)
-        return payoffs.utilities(profile, self.problems[player].size)
+        payoffs, profile = self.exact_payoffs[player], np.concatenate(strategies)
+        if all(map(is_exact, strategies)):
+            return payoffs.utilities(profile)
+        rounded = payoffs._replace(weights=payoffs.weights.astype(float))
+        return rounded.utilities(profile.astype(float))
 
     def reward_vector(self, player: int, strategies: Sequence[Numbers]) -> Numbers:
         """`utilities` as a learner sees them: floats, with |⟨u, x⟩| ≤ 1."""
-        return self.rewards[player].utilities(
-            np.concatenate(strategies), self.problems[player].size
-        )
+        return self.rewards[player].utilities(np.concatenate(strategies))
 
     def in_game_units(self, rewards: Iterable[float]) -> tuple[float, ...]:
         """The payoff that each player's reward stands for."""
@@ -115,10 +114,15 @@ class SequenceForm:
         )
 
     def _sparse(self, player: int, weights: Numbers) -> Payoffs:
-        paying = np.flatnonzero(weights)
-        others = np.delete(self.leaves + self.starts[:-1], player, axis=1)
         own = self.leaves[:, player]
-        return Payoffs(unsigned(own[paying]), unsigned(others[paying]), weights[paying])
+        paying = np.flatnonzero(weights)
+        paying = paying[np.argsort(own[paying], kind="stable")]
+        met = np.delete(self.leaves + self.starts[:-1], player, axis=1)[paying]
+        numbers: dict[tuple[int, ...], int] = {}
+        columns = [numbers.setdefault(others, len(numbers)) for others in map(tuple, met.tolist())]
+        others = np.reshape(list(numbers), (len(numbers), met.shape[1]))
+        starts = offsets(np.bincount(own[paying], minlength=self.problems[player].size))
+        return Payoffs(unsigned(others), unsigned(starts), unsigned(columns), weights[paying])
 
 
 def sequence_form(game: AnyGame) -> SequenceForm:
@@ -165,11 +169,20 @@ def _reward(payoff: Fraction, unit: Unit) -> float:
 
 
 @Loop
-def add_utilities(
-    own: Indices, others: Indices, weights: Numbers, profile: Numbers, utilities: Numbers
+def write_utilities(
+    others: Indices,
+    starts: Indices,
+    columns: Indices,
+    weights: Numbers,
+    profile: Numbers,
+    utilities: Numbers,
 ) -> None:
-    for entry in range(len(own)):
-        term = weights[entry]
-        for other in range(others.shape[1]):
-            term *= profile[others[entry, other]]
-        utilities[own[entry]] += term
+    reach = np.ones(len(others), profile.dtype)
+    for other in range(others.shape[1]):
+        for column in range(len(others)):
+            reach[column] *= profile[others[column, other]]
+    for sequence in range(len(utilities)):
+        utility = profile[0] * 0
+        for entry in range(starts[sequence], starts[sequence + 1]):
+            utility += weights[entry] * reach[columns[entry]]
+        utilities[sequence] = utility
