@@ -1,0 +1,264 @@
+"""Properties of Section 5.2, and of Theorem E.4."""
+
+from fractions import Fraction
+
+import z3
+from hypothesis import strategies as st
+
+from paretomenus.exact.linear import combine, difference, normalized, uniform, unit
+from paretomenus.exact.numbers import as_matrix
+from paretomenus.exact.smt import real
+from paretomenus.games.assumptions import broken_assumptions
+from paretomenus.games.examples import CONTRACT
+from paretomenus.games.game import Game
+from paretomenus.mean_based.menu import mean_based_menu
+from paretomenus.mean_based.states import A, B, C
+from paretomenus.mean_based.trajectories import Segment, Trajectory, segment_along
+from paretomenus.menus.menu import Hull
+from paretomenus.menus.no_swap_regret import no_swap_regret_menu
+from paretomenus.statements.section_5_polytope import (
+    MAX_PRIMITIVE_SEGMENTS,
+    alternating_form,
+    corner_trajectories,
+    form_with_short_runs,
+    parts_ending_on_boundaries,
+    primitive_trajectory_and_spirals,
+    short_parts,
+    trajectory_near_spiral,
+    vertices_with_trajectories,
+)
+from paretomenus_properties.harness import Draw, counterexample, exact, meets
+from paretomenus_properties.oracles import solver
+from paretomenus_properties.oracles.brute_force import l1_distance, worth
+from paretomenus_properties.oracles.trajectories import (
+    Path,
+    alternates,
+    averages,
+    is_primitive,
+    is_proper,
+    is_spiral,
+    is_valid,
+    leaders,
+    longest_run,
+    mixed_profile,
+    profile_of,
+)
+from paretomenus_properties.oracles.unknowns import AnyTrajectory
+from paretomenus_properties.statements.section_5 import WORST_POINT
+from paretomenus_properties.strategies.games import (
+    contested_games,
+    games,
+    perturbed_contracts,
+    regular_games,
+)
+from paretomenus_properties.strategies.trajectories import spirals, trajectories
+
+ANY_GAMES = perturbed_contracts() | contested_games() | games()
+TWO_BY_THREE = perturbed_contracts() | contested_games(2)
+BOUNDARIES = (Fraction(2, 3), Fraction(1, 3)), (Fraction(1, 3), Fraction(2, 3))
+"""The rays of game (4) on which A ties with B, and B with C."""
+
+
+def with_a_full_tie(game: Game) -> Game:
+    """Each column is shifted, so that all actions tie against the uniform strategy."""
+    means = combine(uniform(game.m), game.learner)
+    return Game([difference(row, means) for row in game.learner])
+
+
+@exact("lem-5.4", cases=["a response is repeated", "several segments remain"])
+def merging_keeps_the_profile(draw: Draw) -> None:
+    game = draw(ANY_GAMES)
+    original = draw(trajectories(game))
+    merged = alternating_form(original)
+    assert is_valid(game.learner, merged) and alternates(merged)
+    assert profile_of(merged, game.n) == profile_of(original, game.n)
+    meets("a response is repeated", not alternates(original))
+    meets("several segments remain", len(merged.segments) > 1)
+
+
+@exact("lem-5.5", cases=["a long run alternates on a boundary", "three actions tie"])
+def a_run_along_a_ray_needs_one_segment_for_each_tied_action(draw: Draw) -> None:
+    game = draw(TWO_BY_THREE | regular_games() | games(2, (3, 4)).map(with_a_full_tie))
+    before = draw(trajectories(game, max_segments=4))
+    ray = normalized(before.states[-1])
+    tied = sorted(leaders(game.learner, ray)) * 3
+    run = [Segment(ray, Fraction(draw(st.integers(1, 3))), response) for response in tied]
+    original = Trajectory((*before.segments, *run))
+    shortened = form_with_short_runs(original)
+    assert is_valid(game.learner, shortened) and alternates(shortened)
+    assert profile_of(shortened, game.n) == profile_of(original, game.n)
+    most_tied = max(len(leaders(game.learner, x)) for x in averages(original)[1:])
+    assert longest_run(shortened) <= most_tied
+    if game.m == 2 and not broken_assumptions(game):
+        assert most_tied <= 2
+    meets("a long run alternates on a boundary", len(set(tied)) == most_tied == 2)
+    meets("three actions tie", most_tied > 2)
+
+
+@counterexample("lem-5.5")
+def three_actions_that_tie_at_a_pure_strategy_need_three_segments() -> None:
+    """Every trajectory with this profile plays the first row only, so it keeps to one ray."""
+    game = Game([[0, 0, 0], [1, "1/2", -1], [-1, "1/2", "3/4"]])
+    assert broken_assumptions(game) == []
+    run = Trajectory(tuple(Segment(unit(3, 0), Fraction(1), response) for response in range(3)))
+    assert is_valid(game.learner, run) and longest_run(run) == 3
+    reached = profile_of(run, game.n)
+    assert all(reached[0]) and sum(reached[0]) == 1
+    shorter = AnyTrajectory(game, 2)
+    assert not shorter.can(shorter.has_profile(reached))
+
+
+@exact("lem-5.6", cases=["it is split"])
+def the_parts_end_on_boundaries_and_add_up(draw: Draw) -> None:
+    game = draw(ANY_GAMES)
+    whole = draw(trajectories(game))
+    parts = parts_ending_on_boundaries(game.learner, whole)
+    assert mixed_profile(parts, game.n) == profile_of(whole, game.n)
+    for _, part in parts:
+        assert part.start is None and is_valid(game.learner, part)
+        assert len(part.segments) == 1 or len(leaders(game.learner, averages(part)[-1])) > 1
+    meets("it is split", len(parts) > 1)
+
+
+@exact("lem-5.7", cases=["the response changes", "M_MB is known"])
+def an_unrolled_spiral_is_a_trajectory_with_nearly_its_profile(draw: Draw) -> None:
+    game = draw(ANY_GAMES)
+    spiral = draw(spirals(game))
+    assert is_valid(game.learner, spiral) and is_spiral(spiral)
+    aim, turns = profile_of(spiral, game.n), draw(st.integers(1, 5))
+    unrolled, distance = trajectory_near_spiral(spiral, turns)
+    assert unrolled.start is None and is_valid(game.learner, unrolled)
+    assert distance == 2 / (1 + spiral.duration / sum(spiral.states[0])) ** turns
+    assert l1_distance(profile_of(unrolled, game.n), aim) <= distance
+    meets("the response changes", len(set(spiral.fingerprint)) > 1)
+    if meets("M_MB is known", game.m <= 2):
+        assert aim in mean_based_menu(game)
+
+
+@exact("lem-5.8", cases=["a spiral is peeled off"])
+def the_primitive_parts_add_up(draw: Draw) -> None:
+    game = draw(TWO_BY_THREE | contested_games())
+    shortened = form_with_short_runs(draw(trajectories(game)))
+    for _, whole in parts_ending_on_boundaries(game.learner, shortened):
+        parts = primitive_trajectory_and_spirals(whole)
+        assert mixed_profile(parts, game.n) == profile_of(whole, game.n)
+        assert all(is_valid(game.learner, part) and is_primitive(part) for _, part in parts)
+        assert parts[0][1].start is None and all(is_spiral(part) for _, part in parts[1:])
+        meets("a spiral is peeled off", is_proper(game.learner, whole) and len(parts) > 1)
+
+
+@exact("lem-5.9", cases=["over three changes of response"])
+def no_proper_primitive_part_has_over_three_segments(draw: Draw) -> None:
+    game = draw(TWO_BY_THREE)
+    whole = draw(trajectories(game, max_segments=12))
+    parts = short_parts(game.learner, whole)
+    assert mixed_profile(parts, game.n) == profile_of(whole, game.n)
+    for _, part in parts:
+        assert is_valid(game.learner, part) and is_proper(game.learner, part)
+        assert is_primitive(part) and len(part.segments) <= MAX_PRIMITIVE_SEGMENTS
+    meets("over three changes of response", len(alternating_form(whole).segments) > 4)
+
+
+@exact("lem-5.9")
+def in_game_4_there_is_one_with_three_segments_and_none_with_four_to_seven() -> None:
+    def exists(length: int, spiral: bool) -> bool:
+        path = AnyTrajectory(CONTRACT, length, offset=spiral)
+
+        def share_a_boundary(*indices: int) -> z3.BoolRef:
+            return z3.Or([path.lie_on(ray, *indices) for ray in BOUNDARIES])
+
+        return path.can(
+            path.alternates(),
+            (z3.Sum(path.states[0]) > 0) == spiral,
+            share_a_boundary(0, length),
+            *(~share_a_boundary(*range(i, i + 4)) for i in range(length - 2)),
+            *(~share_a_boundary(i, length) for i in range(1, length)),
+        )
+
+    for spiral in (False, True):
+        assert [length for length in range(3, 8) if exists(length, spiral)] == [3]
+
+
+@counterexample("lem-5.9")
+def an_improper_primitive_trajectory_has_four_segments() -> None:
+    mostly_n = Segment((Fraction(3, 4), Fraction(1, 4)), Fraction(1), A)
+    path = Trajectory((Segment(unit(2, 0), Fraction(1), A), *[mostly_n] * 3))
+    assert is_valid(CONTRACT.learner, path) and is_primitive(path)
+    assert len(path.segments) > MAX_PRIMITIVE_SEGMENTS
+
+
+def assert_corners_span_the_fingerprint(game: Game, drawn: Path, draw: Draw) -> None:
+    ray = averages(drawn)[0]
+    corners = corner_trajectories(game, drawn.fingerprint, ray)
+    for corner in corners:
+        responses = iter(drawn.fingerprint)
+        assert is_valid(game.learner, corner) and all(b in responses for b in corner.fingerprint)
+        assert averages(corner)[0] in (None, ray) and ray in (None, averages(corner)[-1])
+    polytope = Hull(game, list({profile_of(corner, game.n): None for corner in corners}))
+    assert profile_of(drawn, game.n) in polytope
+
+    path = AnyTrajectory(game, len(drawn.segments), offset=ray is not None)
+    known = path.has_fingerprint(drawn.fingerprint), path.lie_on(ray or (), 0, -1)
+    assert not path.can(*known, z3.Or([path.worth(h) < 0 for h in polytope.half_spaces]))
+    assert path.can(*known, path.has_profile(draw(st.sampled_from(polytope.points))))
+
+
+@exact("lem-5.10", cases=["a trajectory of several segments"], share=0.6)
+def the_corners_span_the_trajectories_of_a_fingerprint(draw: Draw) -> None:
+    game = draw(ANY_GAMES)
+    drawn = alternating_form(draw(trajectories(game, max_segments=4)))
+    assert_corners_span_the_fingerprint(game, drawn, draw)
+    meets("a trajectory of several segments", len(drawn.segments) > 1)
+
+
+@exact("lem-5.10", cases=["a spiral of several segments"], share=0.6)
+def and_the_spirals_that_start_on_one_ray(draw: Draw) -> None:
+    game = draw(TWO_BY_THREE | contested_games())
+    drawn = alternating_form(draw(spirals(game, max_moves=4 if game.m == 2 else 2)))
+    assert_corners_span_the_fingerprint(game, drawn, draw)
+    meets("a spiral of several segments", len(drawn.segments) > 1)
+
+
+@counterexample("lem-5.10")
+def spirals_approach_a_vertex_that_none_attains() -> None:
+    """A vertex of M_MB is no average of other points, so the hull of these spirals lacks it."""
+    assert WORST_POINT in mean_based_menu(CONTRACT).vertices
+    for size in map(Fraction, (10, 1000, 10**6)):
+        steps = (Fraction(0), Fraction(3)), (size - 2, 2 * size - 4), (3 * size, Fraction(0))
+        spiral = Trajectory(tuple(map(segment_along, steps, (B, C, B))), (Fraction(2), Fraction(1)))
+        assert is_valid(CONTRACT.learner, spiral) and is_spiral(spiral)
+        assert l1_distance(profile_of(spiral, 3), WORST_POINT) <= 2 / size
+    # A spiral starts on the ray of its profile's marginal.
+    path, ray = (
+        AnyTrajectory(CONTRACT, 3, offset=True),
+        [sum(row, Fraction(0)) for row in WORST_POINT],
+    )
+    known = path.has_fingerprint((B, C, B)), path.lie_on(ray, 0), path.has_profile(WORST_POINT)
+    assert path.can(*known) and not path.can(*known, z3.Sum(path.states[0]) > real(0))
+
+
+def assert_is_the_mean_based_menu(game: Game, longest: int) -> Hull:
+    reached = vertices_with_trajectories(game)
+    for vertex, trajectory in reached.items():
+        assert trajectory.start is None and is_valid(game.learner, trajectory)
+        assert profile_of(trajectory, game.n) == vertex
+    polytope, path = Hull(game, list(reached)), AnyTrajectory(game, longest)
+    assert not path.can(z3.Or([path.worth(h) < 0 for h in polytope.half_spaces]))
+    assert set(reached) == set(mean_based_menu(game).vertices)
+    assert len(reached) == len(polytope.half_spaces) == 8
+    return polytope
+
+
+@exact("thm-5.11")
+def no_trajectory_of_seven_segments_leaves_the_hull_of_the_primitive_ones() -> None:
+    polytope = assert_is_the_mean_based_menu(CONTRACT, longest=7)
+    mirrored = as_matrix([["1/3", 0, 0], ["1/6", "1/2", 0]], "NA/3 + YA/6 + YB/2")
+    least = no_swap_regret_menu(CONTRACT)
+    assert set(polytope.points) == {*least.vertices, WORST_POINT, mirrored}
+    assert sum(worth(CONTRACT.learner, vertex) == 0 for vertex in polytope.points) == 4
+    assert not solver.holds(least, mirrored)
+
+
+@exact("thm-E.4", share=0.12)
+def nor_does_one_of_five_in_a_game_of_the_family(draw: Draw) -> None:
+    assert_is_the_mean_based_menu(draw(perturbed_contracts()), longest=5)
