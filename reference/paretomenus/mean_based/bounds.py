@@ -9,6 +9,7 @@ from paretomenus.games.game import Game
 from paretomenus.mean_based.certificates import (
     PotentialCertificate,
     RegretCertificate,
+    lifted_points,
     unpriced_moves,
 )
 from paretomenus.mean_based.flows import Flow, exact_potential
@@ -55,13 +56,14 @@ def mesh_bound(
     for action, earns in enumerate(transpose(u)):
         starts = (dot(earns, mesh.points[v]) - guess[v] for v in mesh.members[action])
         shortfall = max([shortfall, *starts])
+        lifted = lifted_points(mesh, guess, action)
         for source, target in unpriced_moves(mesh, guess, action, prices[action]):
             program = LinearProgram()
             price = program.variables(len(u), free=True)
             [short] = program.variables(1)
             program.require(*(p + short >= a for p, a in zip(price, earns, strict=True)))
-            program.require(*(weighted_sum(mesh.points[v], price) >= guess[v] for v in source))
-            program.require(*(weighted_sum(mesh.points[v], price) <= guess[v] for v in target))
+            program.require(*(weighted_sum(lifted[v], [*price, 1]) >= 0 for v in source))
+            program.require(*(weighted_sum(lifted[v], [*price, 1]) <= 0 for v in target))
             if budget.spent or (solution := program.maximize(-short)) is None:
                 return None
             prices[action].append(solution.values(price))

@@ -53,10 +53,10 @@ class PotentialCertificate:
         mesh = Mesh.of(game.learner)
         if self.splits is not None:
             mesh = mesh.triangulated()
-            for a, b, weight in self.splits:
-                if not 0 < weight < 1:
+            for split in self.splits:
+                if any(weight <= 0 for _, weight in split):
                     return False
-                mesh = mesh.split(a, b, weight)
+                mesh = mesh.split(split)
         return all(
             all(dot(earns, mesh.points[v]) <= self.potential[v] <= self.bound for v in members)
             and all(p >= u for price in prices for p, u in zip(price, earns, strict=True))
@@ -80,6 +80,11 @@ class PotentialCertificate:
 Certificate: TypeAlias = RegretCertificate | PotentialCertificate
 
 
+def lifted_points(mesh: Mesh, potential: Sequence[Fraction], action: int) -> dict[int, list[int]]:
+    """Each point v of the action's region as integers in proportion to (v, −potential)."""
+    return {v: primitive([*mesh.points[v], -potential[v]]) for v in mesh.members[action]}
+
+
 def unpriced_moves(
     mesh: Mesh, potential: Sequence[Fraction], action: int, prices: list[Vector]
 ) -> Iterator[tuple[Piece, Piece]]:
@@ -88,7 +93,7 @@ def unpriced_moves(
     Prices that the caller appends to the list meanwhile count for the later pairs.
     """
     pieces = sorted(mesh.pieces[action], key=sorted)
-    lifted = {v: primitive([*mesh.points[v], -potential[v]]) for v in mesh.members[action]}
+    lifted = lifted_points(mesh, potential, action)
     priced: dict[Piece, set[Piece]] = {piece: set() for piece in pieces}
     counted = 0
     for source in pieces:

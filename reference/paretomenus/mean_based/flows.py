@@ -7,10 +7,9 @@ program with a column for each move; columns are added as they turn out to gain.
 a potential, which `bounds.flow_bound` turns into a certificate.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import combinations
 
 import highspy
 import numpy as np
@@ -21,7 +20,7 @@ from paretomenus.mean_based.moves import LEAST_GAIN, Floats, Move, gainful_moves
 from paretomenus.mean_based.walls import Mesh, Split
 from paretomenus.support.budget import Budget
 
-SPLITS_AT_ONCE = 20
+SPLITS_AT_ONCE = 4
 
 
 @dataclass(frozen=True)
@@ -87,6 +86,7 @@ def _basic(statuses: Sequence[highspy.HighsBasisStatus]) -> list[int]:
 def _add_column(highs: highspy.Highs, move: Move, points: Floats, u: Floats) -> None:
     rows, changes = _changes(move)
     step = changes @ points[rows]
+    step[step < 1e-9] = 0  # Else rounding errors could earn something in no time.
     places = np.array([*rows, len(points)], np.int32)
     earnings = float(step @ u[:, move.action])
     highs.addCol(-earnings, 0, np.inf, len(places), places, np.append(changes, step.sum()))
@@ -100,41 +100,51 @@ def _changes(move: Move) -> tuple[list[int], Floats]:
 
 
 def refined(flow: Flow) -> tuple[Mesh, list[Move]] | None:
-    """Split the edges across which the flow shares most, and restate its moves on the new mesh.
+    """Add as points the states that the flow shares out most, and restate its moves.
 
     The result is None if the flow shares next to nothing.
     """
-    edges = sorted(_shared_edges(flow), reverse=True)[:SPLITS_AT_ONCE]
-    splits = {
-        (a, b): t for size, (a, b, t) in edges[::-1] if size > max(LEAST_GAIN, edges[0][0] / 10)
-    }
-    mesh = flow.mesh
-    moves = [
-        Move(move.action, {**move.before}, {**move.after}) for move in flow.moves if move.before
+    moves = [Move(move.action, {**move.before}, {**move.after}) for move in flow.moves]
+    shared = [
+        (amount * _spread(state, flow.points), state)
+        for move, amount in zip(moves, flow.amounts, strict=False)
+        for state in (move.before, move.after)
+        if len(state) > 1
     ]
-    for (a, b), weight in reversed(splits.items()):
-        new, shares = len(mesh.points), {a: float(weight), b: float(1 - weight)}
-        mesh = mesh.split(a, b, weight)
-        for state in (state for move in moves for state in (move.before, move.after)):
-            if a in state and b in state:
-                (_, spent), (_, other) = sorted((state[v] / shares[v], v) for v in shares)
-                state[new] = state.pop(spent) / shares[spent]
-                state[other] -= state[new] * shares[other]
-    return (mesh, moves) if splits else None
+    shared.sort(key=lambda pair: -pair[0])
+    mesh = flow.mesh
+    for spread, state in shared[:SPLITS_AT_ONCE]:
+        split = _rounded(state)
+        if len(split) > 1 and spread > max(LEAST_GAIN, shared[0][0] / 3):
+            for move in moves:
+                _restate(move.before, split, len(mesh.points))
+                _restate(move.after, split, len(mesh.points))
+            mesh = mesh.split(split)
+    return None if mesh is flow.mesh else (mesh, [move for move in moves if move.before])
 
 
-def _shared_edges(flow: Flow) -> Iterator[tuple[float, Split]]:
-    """For each state in the flow, the edge of its simplex along which it is spread widest."""
-    for move, amount in zip(flow.moves, flow.amounts, strict=False):
-        for state in (move.before, move.after) if amount > 0 else ():
-            spreads = []
-            for a, b in combinations(sorted(v for v in state if state[v] > 0), 2):
-                weight = state[a] / (state[a] + state[b])
-                length = float(np.linalg.norm(flow.points[a] - flow.points[b]))
-                if min(weight, 1 - weight) * length > 1e-6:  # Slivers would cost precision.
-                    split = a, b, Fraction(round(weight * 10**8), 10**8)
-                    spreads.append((amount * state[b] * weight * length, split))
-            yield from sorted(spreads)[-1:]
+def _spread(state: dict[int, float], points: Floats) -> float:
+    """How far a state's mass is carried when it is shared out among its points."""
+    weights, corners = np.array(list(state.values())), points[list(state)]
+    return float(weights @ np.linalg.norm(corners - weights @ corners / weights.sum(), axis=1))
+
+
+def _rounded(state: dict[int, float]) -> Split:
+    """Without its least weights, which would leave slivers and cost precision."""
+    mass = sum(state.values())
+    return tuple((v, round(w / mass * 10**9)) for v, w in state.items() if w > 1e-5 * mass)
+
+
+def _restate(state: dict[int, float], split: Split, new: int) -> None:
+    """If the state's simplex is cut, move as much of its weight as possible to the new point."""
+    if all(v in state for v, _ in split):
+        mass = sum(weight for _, weight in split)
+        shares = {v: weight / mass for v, weight in split}
+        state[new] = min(state[v] / share for v, share in shares.items())
+        for v, share in shares.items():
+            state[v] -= state[new] * share
+            if state[v] < 1e-12 * state[new]:
+                del state[v]
 
 
 def exact_potential(flow: Flow, u: Matrix) -> Vector | None:

@@ -5,7 +5,7 @@ paper's proof, a short *transit* before each segment moves the state into the in
 One linear program spends a given `slack` on transits, so as to make the least lead greatest.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate, pairwise
@@ -14,12 +14,14 @@ from math import ceil, log, log1p
 import numpy as np
 from numpy.typing import NDArray
 
-from paretomenus.exact.linear import Matrix, Vector
+from paretomenus.exact.linear import Matrix, Vector, dot, flatten, rescaled
 from paretomenus.exact.lp import Linear, LinearProgram, summed, weighted_sum
 from paretomenus.exact.numbers import NumberLike, as_fraction
 from paretomenus.games.assumptions import weakly_dominated_actions
 from paretomenus.games.game import Game
+from paretomenus.games.profiles import action_payoffs
 from paretomenus.mean_based.fingerprints import cone_normals
+from paretomenus.mean_based.moves import Floats
 from paretomenus.mean_based.rewrites import merged, unrolled
 from paretomenus.mean_based.trajectories import (
     Segment,
@@ -31,6 +33,7 @@ from paretomenus.mean_based.trajectories import (
     segment_along,
 )
 from paretomenus.support.errors import InputError, TooLargeError
+from paretomenus.support.progress import progress
 
 MAX_SEGMENTS = 2000
 
@@ -48,7 +51,7 @@ class Schedule:
         return profile(Trajectory(self.phases), self.game.n)
 
     @property
-    def strategies(self) -> NDArray[np.float64]:
+    def strategies(self) -> Floats:
         """T × m: the optimizer's strategy in each round."""
         return np.array([phase.x for phase in self.phases], float).repeat(self._lengths, axis=0)
 
@@ -58,12 +61,12 @@ class Schedule:
         return np.array([phase.response for phase in self.phases]).repeat(self._lengths)
 
     @property
-    def payoffs(self) -> NDArray[np.float64]:
+    def payoffs(self) -> Floats:
         """T × n: what each of the learner's actions earns in each round."""
         return np.asarray(self.strategies @ np.array(self.game.learner, float))
 
     @property
-    def leads(self) -> NDArray[np.float64]:
+    def leads(self) -> Floats:
         """Before each round: the intended response's total payoff, less the best other action's."""
         payoffs = self.payoffs
         scores = payoffs.cumsum(axis=0) - payoffs
@@ -71,6 +74,23 @@ class Schedule:
         own = scores[intended]
         scores[intended] = -np.inf
         return np.asarray(own - scores.max(axis=1))
+
+    def earned(self, u: Matrix, respond: Callable[[Floats], Floats]) -> Fraction:
+        """The average of u when a learner meets the schedule. No history is kept.
+
+        `respond` returns the learner's strategy for a round, and then shows it that round's
+        payoffs, which are shifted and scaled to lie in [−1, 1].
+        """
+        middle = (max(flatten(self.game.learner)) + min(flatten(self.game.learner))) / 2
+        shown = rescaled([[entry - middle for entry in row] for row in self.game.learner])
+        earnings = Fraction(0)
+        for phase in progress(self.phases, "playing"):
+            payoffs = np.array(action_payoffs(shown, phase.x), float)
+            played = np.zeros(self.game.n)
+            for _ in range(int(phase.duration)):
+                played += respond(payoffs.copy())
+            earnings += dot(action_payoffs(u, phase.x), map(Fraction, played))
+        return earnings / sum(self._lengths)
 
     @property
     def _lengths(self) -> list[int]:

@@ -12,16 +12,16 @@ from functools import cache
 from itertools import combinations
 from typing import TypeAlias
 
-from paretomenus.exact.linear import Matrix, Vector, combine
+from paretomenus.exact.linear import Matrix, Vector, combine, normalized
 from paretomenus.exact.polytopes import on_simplex
 from paretomenus.games.regions import region_corners
 
-MAX_CORNERS = 3000
+MAX_CORNERS = 1500
 
 Piece: TypeAlias = frozenset[int]
 """The positions of its points."""
-Split: TypeAlias = tuple[int, int, Fraction]
-"""Two points, and the weight of the first in a new point between them."""
+Split: TypeAlias = tuple[tuple[int, int], ...]
+"""A new point, as a weighted average of old ones: the position and the weight of each."""
 
 
 @dataclass(frozen=True)
@@ -68,15 +68,16 @@ class Mesh:
         cut = (frozenset(s for wall in walls for s in simplices(wall)) for walls in self.pieces)
         return Mesh(self.points, self.members, tuple(cut), splits=())
 
-    def split(self, a: int, b: int, weight: Fraction) -> "Mesh":
-        """Add a point between a and b, and halve there every simplex that has both."""
-        new, edge = len(self.points), {a, b}
-        point = combine([weight, 1 - weight], [self.points[a], self.points[b]])
-        members = (points | {new} if edge <= points else points for points in self.members)
+    def split(self, split: Split) -> "Mesh":
+        """Add a point inside a face, and cut there every simplex that has that face."""
+        corners, weights = zip(*split, strict=True)
+        new, face = len(self.points), frozenset(corners)
+        point = normalized(combine(weights, [self.points[v] for v in corners]))
+        members = (points | {new} if face <= points else points for points in self.members)
 
         def parts(piece: Piece) -> list[Piece]:
-            return [piece - {end} | {new} for end in edge] if edge <= piece else [piece]
+            return [piece - {corner} | {new} for corner in face] if face <= piece else [piece]
 
         pieces = (frozenset(part for piece in own for part in parts(piece)) for own in self.pieces)
-        splits = (*(self.splits or ()), (a, b, weight))
+        splits = (*(self.splits or ()), split)
         return Mesh((*self.points, point), tuple(members), tuple(pieces), splits)
