@@ -8,7 +8,7 @@ from scipy.optimize import linprog
 
 from paretomenus.equilibria.gaps import equilibrium_gaps
 from paretomenus.equilibria.solve import solve
-from paretomenus.games.building import Chance, Decision, as_tree, build_tree
+from paretomenus.games.building import Chance, Decision, build_tree
 from paretomenus.games.bundled import BUNDLED
 from paretomenus.games.normal_form import NormalFormGame
 from paretomenus_properties.strategies.trees import tree_games
@@ -84,15 +84,17 @@ def test_two_mediators_lie_between_linear_maps_and_all_maps():
     assert max(equilibrium_gaps(game, "degree-2", mediated.distribution)) == 0
 
 
-def test_a_constant_sum_table_agrees_with_its_tree():
-    a = np.random.default_rng(0).integers(-9, 9, (4, 6))
+def test_a_constant_sum_table():
+    a = np.array([[-1, -4, 0], [-3, -2, 0]])
     game = NormalFormGame.from_arrays(a, 3 - a)
     solved = solve(game, "swap")
-    assert solved.payoffs == solve(as_tree(game), "swap").payoffs
+    assert solved.payoffs == (Fraction(-5, 2), Fraction(11, 2))
     assert equilibrium_gaps(game, "swap", solved.distribution) == (0, 0)
 
 
 def test_kuhn_poker(run):
+    game = BUNDLED["kuhn"].build()
+    assert equilibrium_gaps(game, "swap", solve(game, "swap").distribution) == (0, 0)
     assert "-1/18" in run("solve", "kuhn", "--deviations", "trigger").stdout
 
 

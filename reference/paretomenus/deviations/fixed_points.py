@@ -6,10 +6,11 @@ from fractions import Fraction
 import numpy as np
 
 from paretomenus.exact.linear import Table
-from paretomenus.exact.lp import LinearProgram, summed, weighted_sum
+from paretomenus.exact.lp import LinearProgram, weighted_sum
 from paretomenus.trees.arrays import Numbers, is_exact
 from paretomenus.trees.mixtures import Mixture, uniform_mixture
 from paretomenus.trees.problem import TreeProblem
+from paretomenus.trees.programs import flow_variables
 
 RESTART = 1e-6
 RESIDUAL = 1e-12
@@ -19,12 +20,7 @@ REFINEMENTS = 8
 def exact_fixed_point(problem: TreeProblem, matrix: Table[Fraction]) -> Numbers:
     """An x in Q with Mx = x, from that linear program. M must map Q into Q."""
     program = LinearProgram()
-    x = program.variables(problem.size)
-    program.require(x[0].equals(1))
-    for point, parent in enumerate(problem.parents):
-        program.require(
-            summed(x[sequence] for sequence in problem.options(point)).equals(x[parent])
-        )
+    x = flow_variables(program, problem)
     program.require(*(weighted_sum(row, x).equals(own) for row, own in zip(matrix, x, strict=True)))
     return np.array(program.optimum().values(x))
 

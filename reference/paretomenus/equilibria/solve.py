@@ -10,19 +10,19 @@ from fractions import Fraction
 from functools import cache, partial
 from itertools import product
 from math import prod
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from paretomenus.deviations.base import TreeDeviations
 from paretomenus.deviations.named import deviations_named
+from paretomenus.equilibria.minimax import minimax_strategy, pure_parts
 from paretomenus.equilibria.reach import require_small
-from paretomenus.exact.linear import Vector, primitive, reshape
+from paretomenus.exact.linear import Vector, primitive
 from paretomenus.exact.lp import Linear, LinearProgram, summed, weighted_sum
-from paretomenus.games.game import Game
-from paretomenus.games.values import zero_sum
 from paretomenus.trees.arrays import Indices, Numbers
 from paretomenus.trees.problem import TreeProblem
+from paretomenus.trees.programs import best_response_ceiling
 from paretomenus.trees.sequence_form import AnyGame, SequenceForm, sequence_form
 
 MAX_COEFFICIENTS = 12_000_000
@@ -38,10 +38,13 @@ class Recommendation(NamedTuple):
     """Each player's, in sequence form."""
 
 
+Distribution: TypeAlias = tuple[Recommendation, ...]
+
+
 @dataclass(frozen=True, repr=False)
 class Solved:
     payoffs: Vector
-    distribution: tuple[Recommendation, ...] = field(compare=False)
+    distribution: Distribution = field(compare=False)
     """The profiles of positive probability, as `equilibrium_gaps` takes them."""
     covers: tuple[str, ...]
     """Each player's deviations, in words."""
@@ -65,24 +68,23 @@ def solve(game: AnyGame, deviations: str) -> Solved:
     """The equilibrium against this set of deviations with the greatest sum of payoffs."""
     form = sequence_form(game)
     covers = tuple(deviations_named(deviations, problem).covers for problem in form.problems)
-    if form.is_normal_form and len(form.players) == 2 and len(form.welfares) == 1:
-        probabilities, payoffs = _minimax(form)
-    else:
-        probabilities, payoffs = _best_equilibrium(form, deviations)
-    profiles = product(*(problem.pure_strategies for problem in form.problems))
-    drawn = tuple(Recommendation(p, x) for p, x in zip(probabilities, profiles, strict=True) if p)
-    return Solved(payoffs, drawn, covers, form)
+    profiles = prod(problem.count_pure_strategies() for problem in form.problems)
+    if len(form.players) == 2 and len(form.welfares) == 1 and profiles <= MAX_COEFFICIENTS:
+        return Solved(*_minimax(form), covers, form)
+    return Solved(*_best_equilibrium(form, deviations), covers, form)
 
 
-def _minimax(form: SequenceForm) -> tuple[Vector, Vector]:
-    """In a constant-sum table all equilibria have one welfare, and minimax play is one of them."""
-    optimal = zero_sum(Game(reshape(form.payoffs[1], form.problems[1].size - 1)))
-    probabilities = tuple(p * q for p in optimal.x for q in optimal.y)
-    return probabilities, (form.welfares[0] - optimal.value, optimal.value)
+def _minimax(form: SequenceForm) -> tuple[Vector, Distribution]:
+    """At constant sum all equilibria have one welfare, and minimax play is one for every Φ."""
+    strategies = [minimax_strategy(form, player) for player in (0, 1)]
+    payoffs = tuple(
+        x.dot(form.utilities(player, strategies)) for player, x in enumerate(strategies)
+    )
+    pairs = product(*map(pure_parts, form.problems, strategies))
+    return payoffs, tuple(Recommendation(p * q, (x, y)) for (p, x), (q, y) in pairs)
 
 
-def _best_equilibrium(form: SequenceForm, deviations: str) -> tuple[Vector, Vector]:
-    """The probability of each pure profile, and each player's payoff."""
+def _best_equilibrium(form: SequenceForm, deviations: str) -> tuple[Vector, Distribution]:
     advice = "; `learn` finds an approximate equilibrium"
     size = partial(_coefficients, form)
     require_small(deviations, size, MAX_COEFFICIENTS, "coefficients", advice)
@@ -100,7 +102,9 @@ def _best_equilibrium(form: SequenceForm, deviations: str) -> tuple[Vector, Vect
         obeying = _no_gain(program, own, by_own_strategy.reshape(shape[player], -1), utilities)
         payoffs.append(form.units[player].origin + unit / mass * obeying)
     solution = program.optimum(summed(payoffs))
-    return tuple(weight / mass for weight in solution.values(mu)), solution.values(payoffs)
+    profiles = product(*(problem.pure_strategies for problem in form.problems))
+    drawn = zip(solution.values(mu), profiles, strict=True)
+    return solution.values(payoffs), tuple(Recommendation(p / mass, x) for p, x in drawn if p)
 
 
 def _binding(deviations: str, problem: TreeProblem) -> TreeDeviations:
@@ -144,7 +148,7 @@ def _no_gain(
     `mu[s, r]` is the probability of the player's pure strategy s with the others' profile r.
     """
     dag, holders = deviations.dag, cache(deviations.strategies_with)
-    scale = abs(utilities).max() or 1  # So that all coefficients are of like size.
+    scale = abs(utilities).max() or 1
     worth: list[list[Linear]] = [[] for _ in range(dag.size)]
     for option, sequence, feature, sign in zip(
         *(t.tolist() for t in deviations.terms), strict=True
@@ -153,13 +157,7 @@ def _no_gain(
         drawn = mu[np.ix_(holders(feature), paying)]
         weights = (sign * utilities[paying, sequence]).tolist() * len(drawn)
         worth[option].append(weighted_sum(weights, drawn.flat))
-    values = [scale * value for value in program.variables(len(dag.widths), free=True)]
-    for point, value in enumerate(values):
-        for option in dag.leading_to(point):
-            worth[option].append(value)
-    for point, value in enumerate(values):
-        program.require(*(summed(worth[option]) <= value for option in dag.options(point)))
     rewards = [utilities[:, pure == 1].sum(axis=1) for pure in deviations.problem.pure_strategies]
     obeying = weighted_sum(np.concatenate(rewards), mu.flat)
-    program.require(summed(worth[0]) <= obeying)
+    program.require(best_response_ceiling(program, dag, worth, scale) <= obeying)
     return obeying

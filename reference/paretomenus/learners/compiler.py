@@ -23,7 +23,7 @@ _compilable: set[Callable[..., Any]] = set()
 
 def compilable(function: Function) -> Function:
     """Leave a function as it is, and let compiled code call it."""
-    register_jitable(**_OPTIONS)(function)
+    register_jitable(forceinline=True, **_OPTIONS)(function)  # A call on small slices is costly.
     _compilable.add(function)
     return function
 
