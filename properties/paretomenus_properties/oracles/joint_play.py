@@ -1,0 +1,41 @@
+"""Games as tensors, with an axis of pure strategies for each player."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+import numpy as np
+
+from paretomenus.trees.arrays import Numbers
+from paretomenus.trees.mixtures import Play
+from paretomenus.trees.sequence_form import SequenceForm
+from paretomenus_properties.oracles.maps import gains_from_rewards, probabilities
+
+
+def payoff_tensor(form: SequenceForm, player: int) -> Numbers:
+    """The player's payoff in each pure profile."""
+    pure = [problem.pure_strategies for problem in form.problems]
+    tensor = np.zeros(list(map(len, pure)), object)
+    for leaf, chance, payoff in zip(form.leaves, form.chance, form.payoffs[player], strict=True):
+        reaching = (np.flatnonzero(own[:, last]) for own, last in zip(pure, leaf, strict=True))
+        tensor[np.ix_(*reaching)] += chance * payoff
+    return tensor
+
+
+def mixed_strategies(
+    form: SequenceForm, rounds: Sequence[Sequence[Play]]
+) -> list[Sequence[Numbers]]:
+    """For each round, each player's distribution over pure strategies."""
+    by_player = map(probabilities, form.problems, zip(*rounds, strict=True))
+    return list(zip(*by_player, strict=True))
+
+
+def average_joint(form: SequenceForm, rounds: Sequence[Sequence[Play]]) -> Numbers:
+    products = [reduce(np.multiply.outer, played) for played in mixed_strategies(form, rounds)]
+    return np.asarray(np.sum(products, axis=0) / len(rounds))
+
+
+def gains_in_joint(payoffs: Numbers, joint: Numbers, player: int) -> Numbers:
+    """Entry (s, r) is what the player gains by playing r whenever told s."""
+    count = joint.shape[player]
+    told, earned = (np.moveaxis(each, player, 0).reshape(count, -1) for each in (joint, payoffs))
+    return gains_from_rewards(told @ earned.T)
