@@ -36,7 +36,7 @@ class Regulariser:
         from scipy.optimize import Bounds, LinearConstraint, minimize
 
         gains = rate * (scores - scores.max())
-        solution = minimize(
+        solution = minimize(  # type: ignore[call-overload]
             lambda y: self.value(y) - gains @ y,
             strategy,
             method="SLSQP",

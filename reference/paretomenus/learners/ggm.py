@@ -44,12 +44,16 @@ class GordonGreenwaldMarks(Generic[State, Map, Play]):
 
     def __init__(self, deviations: Deviations[State, Map, Play], horizon: int) -> None:
         self.deviations = deviations
-        self.minimiser, proposal = deviations.start(horizon)
-        self._play = deviations.fixed_point(proposal)
+        self.minimiser, self.deviation = deviations.start(horizon)
+        self._play = deviations.fixed_point(self.deviation)
 
     def strategy(self) -> Play:
         return self._play
 
     def observe(self, payoffs: Array) -> None:
-        rule = ggm_rule(self.deviations.learn, self.deviations.fixed_point)
+        rule = ggm_rule(self.deviations.learn, self._fixed_point)
         self._play = rule(self.minimiser, payoffs, self._play)
+
+    def _fixed_point(self, deviation: Map) -> Play:
+        self.deviation = deviation
+        return self.deviations.fixed_point(deviation)

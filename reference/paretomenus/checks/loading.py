@@ -1,0 +1,82 @@
+"""Find a learner by name: `FILE.py:NAME`, `module:NAME`, or one of ours such as `Hedge`."""
+
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
+from operator import attrgetter
+from pathlib import Path
+from traceback import extract_tb
+from types import ModuleType
+from typing import Any
+
+from paretomenus.support.errors import InputError
+
+_PACKAGE = Path(__file__).parents[1]
+
+
+@dataclass(frozen=True)
+class Named:
+    """A learner's name, which any process can load, and the adapter to put round it."""
+
+    name: str
+    adapter: Callable[[Any], Any] | None = None
+
+    def load(self) -> Any:
+        return (self.adapter or _same)(load_learner(self.name))
+
+
+def _same(factory: Any) -> Any:
+    return factory
+
+
+def load_learner(name: str) -> Any:
+    """The class or function of that name. Loading a file runs it, as importing does."""
+    place, _, attribute = name.rpartition(":")
+    if name.endswith(".py"):
+        raise InputError(f"{name}: say which learner in it, as {name}:NAME")
+    module = _module(place or "paretomenus.learners", Path.cwd())
+    try:
+        factory = attrgetter(attribute)(module)
+    except AttributeError:
+        known = [key for key in dir(module) if hasattr(getattr(module, key), "observe")]
+        hint = f"; it has {', '.join(known)}" if known else ""
+        raise InputError(f"{module.__name__}: no learner is named {attribute!r}{hint}") from None
+    if not callable(factory):
+        raise InputError(f"{name}: expected a class or a function that builds a learner")
+    return factory
+
+
+@cache
+def _module(place: str, folder: Path) -> ModuleType:
+    is_file = place.endswith(".py")
+    if is_file and not Path(place).is_file():
+        raise InputError(f"{place}: no such file")
+    sys.path.append(str(Path(place).resolve().parent if is_file else folder))
+    try:
+        with redirect_stdout(sys.stderr):
+            return _run_file(place) if is_file else import_module(place)
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{place}: loading it raised {describe(error)}") from None
+
+
+def _run_file(path: str) -> ModuleType:
+    spec = spec_from_file_location(path, path)
+    assert spec and spec.loader
+    module = sys.modules[path] = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def describe(error: BaseException) -> str:
+    """An exception, and the last line of the user's code that it passed through."""
+    paths = [(Path(frame.filename), frame.lineno) for frame in extract_tb(error.__traceback__)]
+    own = [
+        f" ({path.name}, line {line})"
+        for path, line in paths
+        if _PACKAGE not in path.parents and "site-packages" not in path.parts and path.is_file()
+    ]
+    return f"{type(error).__name__}: {error}{own[-1] if own else ''}"
