@@ -47,8 +47,8 @@ def test_the_number_of_vertices(n):
     assert len(set(pm.mean_based_menu(tangents(n)).vertices)) == n * n - n + 2
 
 
-@settings(max_examples=40)
-@given(two_row_games | contested_games(m=3))
+@settings(max_examples=80)
+@given(two_row_games | contested_games(m=3) | games(m=3, n=(3, 5)))
 def test_every_listed_point_is_extreme_and_has_no_regret(game):
     vertices = pm.mean_based_menu(game).vertices
     assert len(extreme_points(map(flatten, vertices))) == len(vertices)

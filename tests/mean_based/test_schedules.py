@@ -1,4 +1,5 @@
 from fractions import Fraction as F
+from itertools import count
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 import paretomenus as pm
 from paretomenus.games.examples import CONTRACT
 from paretomenus.learners import FollowTheLeader
-from paretomenus.mean_based.trajectories import Segment, Trajectory, profile
+from paretomenus.mean_based.trajectories import Segment, Trajectory, growth, profile
 from paretomenus.support.errors import TooLargeError
 from paretomenus_properties.strategies.games import contested_games, games
 from paretomenus_properties.strategies.trajectories import spirals, trajectories
@@ -24,7 +25,9 @@ def test_a_schedule_has_its_rounds_and_keeps_within_its_slack(data, game, horizo
     plan = pm.schedule(game, trajectory, horizon, slack="1/10")
     assert sum(phase.duration for phase in plan.phases) == horizon
     gap = np.array(plan.profile) - np.array(profile(trajectory, game.n))
-    assert abs(gap).sum() <= F(1, 10) + F(2 * len(plan.phases) + 200, horizon)
+    # A spiral is unrolled until its offset is an eighth of the slack.
+    turns = next(r for r in count(1) if growth(trajectory) ** r > 81) if trajectory.start else 1
+    assert abs(gap).sum() <= F(1, 10) + F(2 * turns * len(trajectory.segments), horizon)
 
 
 def test_the_lead_on_a_boundary_grows_with_the_horizon():

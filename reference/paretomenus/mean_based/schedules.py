@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate, pairwise
 from math import ceil, log, log1p
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +37,9 @@ from paretomenus.support.errors import InputError, TooLargeError
 from paretomenus.support.progress import progress
 
 MAX_SEGMENTS = 2000
+
+Respond: TypeAlias = Callable[[Floats], Floats]
+"""One round of a learner: given the round's payoffs, the strategy chosen before seeing them."""
 
 
 @dataclass(frozen=True)
@@ -75,12 +79,8 @@ class Schedule:
         scores[intended] = -np.inf
         return np.asarray(own - scores.max(axis=1))
 
-    def earned(self, u: Matrix, respond: Callable[[Floats], Floats]) -> Fraction:
-        """The average of u when a learner meets the schedule. No history is kept.
-
-        `respond` returns the learner's strategy for a round, and then shows it that round's
-        payoffs, which are shifted and scaled to lie in [−1, 1].
-        """
+    def earned(self, u: Matrix, respond: Respond) -> Fraction:
+        """The average of u against a learner, which sees u_L shifted and scaled into [−1, 1]."""
         middle = (max(flatten(self.game.learner)) + min(flatten(self.game.learner))) / 2
         shown = rescaled([[entry - middle for entry in row] for row in self.game.learner])
         earnings = Fraction(0)
@@ -100,7 +100,7 @@ class Schedule:
 def schedule(
     game: Game, trajectory: Trajectory[Fraction], horizon: int, slack: NumberLike | None = None
 ) -> Schedule:
-    """`horizon` rounds that follow a valid trajectory or spiral; `slack` defaults to T^(−1/3).
+    """`horizon` rounds that follow a valid trajectory or spiral, by default at the usual slack.
 
     The schedule's profile is within slack + 2k/T of the trajectory's in ℓ₁, where k counts its
     segments once unrolled. For a fixed slack, outside about that share of the rounds, the lead of
@@ -108,7 +108,7 @@ def schedule(
     """
     if horizon < 1:
         raise InputError(f"a schedule needs at least one round, not {horizon}")
-    allowed = Fraction(1, ceil(horizon ** (1 / 3))) if slack is None else as_fraction(slack)
+    allowed = usual_slack(horizon) if slack is None else as_fraction(slack)
     if not 0 < allowed <= 1:
         raise InputError(f"the slack must be above 0 and at most 1, not {allowed}")
     if not is_valid(game.learner, trajectory) or (trajectory.start and not is_spiral(trajectory)):
@@ -123,6 +123,25 @@ def schedule(
         if end > start
     )
     return Schedule(game, tuple(phases))
+
+
+def usual_slack(horizon: int) -> Fraction:
+    """About 3/T^(1/4). It vanishes, yet its leads outgrow the √T that Hedge needs to notice."""
+    return Fraction(1, max(2, round(horizon**0.25 / 3)))
+
+
+def best_run(
+    game: Game, trajectory: Trajectory[Fraction], horizon: int, new_learner: Callable[[], Respond]
+) -> tuple[Fraction, Fraction]:
+    """The most that the optimizer earns at three slacks, each against a fresh learner, and where.
+
+    A slow learner needs long leads, and a quick one makes them a waste.
+    """
+    u, usual = game.optimizer_payoffs(), usual_slack(horizon)
+    return max(
+        (schedule(game, trajectory, horizon, slack).earned(u, new_learner()), slack)
+        for slack in (usual * 2, usual * 2 / 3, usual / 6)
+    )
 
 
 def _from_origin(trajectory: Trajectory[Fraction], share: Fraction) -> Sequence[Segment[Fraction]]:

@@ -7,7 +7,6 @@ is a polytope, spanned by corners of the best-response regions. A *mesh* covers 
 
 from collections import defaultdict
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cache
 from itertools import combinations
 from typing import TypeAlias
