@@ -1,0 +1,1 @@
+"""Ask one research question of many random games."""

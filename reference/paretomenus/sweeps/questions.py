@@ -1,0 +1,61 @@
+"""The questions. Each answer depends on the game alone, and never on a clock."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+
+from paretomenus.exact.linear import flatten
+from paretomenus.games.assumptions import weakly_dominated_actions
+from paretomenus.games.game import Game
+from paretomenus.games.profiles import swap_regret
+from paretomenus.mean_based.exploit import narrow_bracket
+from paretomenus.menus.no_regret import no_regret_menu
+from paretomenus.menus.optimality import worst_vertex_with_swap_regret
+from paretomenus.support.budget import Steps
+
+EXPLOIT_STEPS = 3000
+
+
+@dataclass(frozen=True)
+class Question:
+    asks: str
+    amount: str
+    """What the `amount` column measures. It is 0 unless the answer is yes."""
+    details: tuple[str, ...]
+    """The names of the exact columns."""
+    answer: Callable[[Game], tuple[bool | None, Fraction, tuple[Fraction, ...]]]
+    """Yes, no or undecided; the amount; and the details."""
+
+
+def is_no_regret_dominated(game: Game) -> tuple[bool | None, Fraction, tuple[Fraction, ...]]:
+    """Theorem 4.1. Its "no" needs a game without weakly dominated actions."""
+    menu = no_regret_menu(game)
+    spare = worst_vertex_with_swap_regret(menu)
+    if spare is not None:
+        return True, swap_regret(game.learner, spare), (menu.minimum_value,)
+    return None if weakly_dominated_actions(game) else False, Fraction(0), (menu.minimum_value,)
+
+
+def is_exploitable(game: Game) -> tuple[bool | None, Fraction, tuple[Fraction, ...]]:
+    """Whether M_MB pays the optimizer more than its Stackelberg value."""
+    u = game.optimizer_payoffs()
+    found = narrow_bracket(game, u, Steps(EXPLOIT_STEPS))
+    gain = (found.lower - found.stackelberg) / (max(flatten(u)) - min(flatten(u)) or 1)
+    verdict = True if gain else (False if found.upper == found.stackelberg else None)
+    return verdict, gain, (found.stackelberg, found.lower, found.upper)
+
+
+QUESTIONS = {
+    "dominated": Question(
+        "Is M_NR Pareto-dominated?",
+        "swap regret of the worst vertex found",
+        ("zero_sum_value",),
+        is_no_regret_dominated,
+    ),
+    "exploit": Question(
+        "Does a mean-based learner concede more than the Stackelberg value?",
+        "gain found, as a share of the range of u_O",
+        ("stackelberg", "lower", "upper"),
+        is_exploitable,
+    ),
+}
