@@ -1,0 +1,240 @@
+"""Check right and broken learners whose guarantees are known, and count the wrong verdicts.
+
+    python -m benchmarks.calibration [--seeds N ...] [--jobs N] [NAME ...]
+
+The labels are model-labelled, from each learner's theory. They give no-regret, no-swap-regret and
+mean-based in turn: + holds and - does not. "protocol" means that it is broken.
+"""
+
+import argparse
+import random
+from collections import Counter, deque
+from functools import partial
+from math import exp, log, sqrt
+from time import process_time
+
+import numpy as np
+
+from paretomenus import check_learner, learners
+
+
+def softmax(scores, rate):
+    top = max(scores)
+    weights = [exp(rate * (score - top)) for score in scores]
+    mass = sum(weights)
+    return [weight / mass for weight in weights]
+
+
+class Weights:
+    """Hedge in plain Python, with a knob for each way to vary or spoil it."""
+
+    def __init__(self, n_actions, horizon, rate=lambda T: T**-0.5, explore=lambda T: 0, keep=1):
+        self.n, self.horizon, self.t, self.totals = n_actions, horizon, 0, [0.0] * n_actions
+        self.rate, self.explore, self.keep = rate(horizon), explore(horizon), keep
+
+    def strategy(self):
+        weights = softmax(self.totals, self.rate)
+        if not self.explore:
+            return weights
+        return [(1 - self.explore) * p + self.explore / self.n for p in weights]
+
+    def observe(self, payoffs):
+        self.t += 1
+        gains = self.gains(payoffs.tolist())
+        self.totals = [self.keep * s + u for s, u in zip(self.totals, gains, strict=True)]
+
+    def gains(self, payoffs):
+        return payoffs
+
+
+def seeing(gains):
+    """Hedge that adds up `gains(self, payoffs)` in place of the payoffs."""
+    return type("Seeing", (Weights,), {"gains": gains})
+
+
+def drawn(weights):
+    [action] = random.choices(range(len(weights)), weights)
+    return [float(j == action) for j in range(len(weights))]
+
+
+class Sampling(Weights):
+    def strategy(self):
+        return drawn(super().strategy())
+
+
+class Doubling(Weights):
+    def observe(self, payoffs):
+        super().observe(payoffs)
+        if self.t & (self.t - 1) == 0:
+            self.totals, self.rate = [0.0] * self.n, self.t**-0.5
+
+
+class Window(Weights):
+    def __init__(self, n_actions, horizon, length):
+        super().__init__(n_actions, horizon, rate=lambda T: length(T) ** -0.5)
+        self.recent = deque([[0.0] * n_actions] * length(horizon))
+
+    def gains(self, payoffs):
+        self.recent.append(payoffs)
+        return [new - old for new, old in zip(payoffs, self.recent.popleft(), strict=True)]
+
+
+class FixedShare(Weights):
+    def __init__(self, n_actions, horizon, share):
+        super().__init__(n_actions, horizon)
+        self.share, self.weights = share(horizon), [1 / n_actions] * n_actions
+
+    def strategy(self):
+        return self.weights
+
+    def observe(self, payoffs):
+        pairs = zip(self.weights, payoffs.tolist(), strict=True)
+        raw = [weight * exp(self.rate * u) for weight, u in pairs]
+        scale = (1 - self.share) / sum(raw)
+        self.weights = [scale * weight + self.share / self.n for weight in raw]
+
+
+class Vandal(Weights):
+    """Sound, but it overwrites its input and reuses its output."""
+
+    def __init__(self, n_actions, horizon):
+        super().__init__(n_actions, horizon)
+        self.out = np.zeros(n_actions)
+
+    def strategy(self):
+        self.out[:] = super().strategy()
+        return self.out
+
+    def observe(self, payoffs):
+        super().observe(payoffs)
+        payoffs[:] = self.out[:] = 7
+
+
+class SharedTotals(Weights):
+    store = {}  # noqa: RUF012
+
+    def __init__(self, n_actions, horizon):
+        super().__init__(n_actions, horizon)
+        self.totals = self.store.setdefault(n_actions, np.zeros(n_actions))
+
+    def observe(self, payoffs):
+        self.totals += payoffs
+
+
+class Overflowing(Weights):
+    def strategy(self):
+        weights = np.exp(self.totals)
+        return weights / weights.sum()
+
+
+class NoFallback(Weights):
+    def strategy(self):
+        positive = np.maximum(self.totals, 0)
+        return positive / positive.sum()
+
+
+class NumpyHedge:
+    """What a researcher writes. Its check is the one that is timed."""
+
+    def __init__(self, n_actions, horizon):
+        self.totals, self.rate = np.zeros(n_actions), sqrt(2 * log(n_actions) / horizon)
+
+    def strategy(self):
+        weights = np.exp(self.rate * (self.totals - self.totals.max()))
+        return weights / weights.sum()
+
+    def observe(self, payoffs):
+        self.totals += payoffs
+
+
+def with_rate(rate):
+    return partial(Weights, rate=rate)
+
+
+def swapping(inner):
+    return partial(learners.BlumMansour, inner=inner)
+
+
+SOUND = {
+    "numpy-hedge": (NumpyHedge, "+-+"),
+    "optimistic-hedge": (learners.OptimisticHedge, "+-+"),
+    "anytime-hedge": (learners.AnytimeHedge, "+-+"),
+    "lazy-descent": (learners.LazyGradientDescent, "+-+"),
+    "agile-descent": (learners.AgileGradientDescent, "+--"),
+    "regret-matching": (learners.RegretMatching, "+-+"),
+    "regret-matching-plus": (learners.RegretMatchingPlus, "+--"),
+    "blum-mansour": (learners.BlumMansour, "++-"),
+    "blum-mansour-over-matching": (swapping(learners.RegretMatching), "++-"),
+    "internal-regret": (learners.InternalRegret, "++-"),
+    "tree-swap": (learners.TreeSwap, "++-"),
+    "rate-T^-1/4": (with_rate(lambda T: T**-0.25), "+-+"),
+    "rate-T^-2/3": (with_rate(lambda T: T ** (-2 / 3)), "+-+"),
+    "rate-T^-3/4": (with_rate(lambda T: T**-0.75), "+-+"),
+    "rate-1/logT": (with_rate(lambda T: 1 / log(T)), "+-+"),
+    "exploration-T^-1/3": (partial(Weights, explore=lambda T: T ** (-1 / 3)), "+-+"),
+    "exploration-1/logT": (partial(Weights, explore=lambda T: 1 / log(T)), "+-+"),
+    "doubling": (Doubling, "+--"),
+    "fixed-share": (partial(FixedShare, share=lambda T: 1 / T), "+--"),
+    "sampling": (Sampling, "+-+"),
+    "vandal": (Vandal, "+-+"),
+}
+BROKEN = {
+    "follow-the-leader": (learners.FollowTheLeader, "--+"),
+    "constant-rate": (with_rate(lambda T: 0.1), "--+"),
+    "small-constant-rate": (with_rate(lambda T: 0.01), "--+"),
+    "rate-1/T": (with_rate(lambda T: 4 / T), "---"),
+    "exploration-1%": (partial(Weights, explore=lambda T: 0.01), "---"),
+    "sampling-with-exploration": (partial(Sampling, explore=lambda T: 0.1), "---"),
+    "discount-0.999": (partial(Weights, keep=0.999), "---"),
+    "window-200": (partial(Window, length=lambda T: 200), "---"),
+    "window-T/4": (partial(Window, length=lambda T: T // 4), "---"),
+    "constant-share": (partial(FixedShare, share=lambda T: 0.001), "---"),
+    "sign-error": (seeing(lambda self, u: [-x for x in u]), "---"),
+    "off-by-one": (seeing(lambda self, u: [*u[:-1], -1]), "---"),
+    "clipped-losses": (seeing(lambda self, u: [max(x, 0) for x in u]), "---"),
+    "signs-only": (seeing(lambda self, u: [(x > 0) - (x < 0) for x in u]), "---"),
+    "every-other-round": (seeing(lambda self, u: [x * (self.t % 2) for x in u]), "---"),
+    "wrong-past-six-actions": (seeing(lambda self, u: u[:6] + [-1] * (self.n - 6)), "---"),
+    "freezes-late": (seeing(lambda self, u: u if self.t < 10_000 else [0] * self.n), "---"),
+    "blum-mansour-constant-rate": (swapping(partial(learners.Hedge, rate=0.2)), "---"),
+    "shared-totals": (SharedTotals, "protocol"),
+    "overflow": (Overflowing, "protocol"),
+    "no-fallback": (NoFallback, "protocol"),
+}
+LEARNERS = SOUND | BROKEN
+MARKS = {"passes": "+", "fails": "-", "inconclusive": "?"}
+
+
+def marks(report):
+    if report.protocol.verdict == "fails":
+        return "protocol"
+    return "".join(MARKS[found.verdict] for found in report.claims.values())
+
+
+def grades(found, label):
+    if "protocol" in (found, label):
+        return ["right" if found == label else "wrong"]
+    pairs = zip(found, label, strict=True)
+    return ["undecided" if a == "?" else "right" if a == b else "wrong" for a, b in pairs]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", default=list(LEARNERS))
+    parser.add_argument("--seeds", type=int, nargs="+", default=range(5))
+    parser.add_argument("--jobs", type=int, default=1)
+    options, tally = parser.parse_args(), Counter()
+    for seed in options.seeds:
+        for name in options.names:
+            (factory, label), start = LEARNERS[name], process_time()
+            report = check_learner(factory, seed=seed, seconds=3600, jobs=options.jobs)
+            tally.update(grades(marks(report), label))
+            print(f"{seed} {name:28} {label:8} {marks(report):8} {process_time() - start:5.1f} s")
+            if marks(report) != label:
+                print(report)
+        print(f"{len(options.names)} learners, up to seed {seed}: {dict(tally)}", flush=True)
+    return tally["wrong"]
+
+
+if __name__ == "__main__":
+    raise SystemExit(bool(main()))

@@ -1,0 +1,110 @@
+"""Run a stranger's code: seeded, quiet, and watched for hangs."""
+
+import ctypes
+import os
+import random
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import contextmanager, redirect_stdout
+from math import inf
+from pathlib import Path
+from threading import Thread
+from time import monotonic, process_time, time
+from typing import TypeVar
+from unittest.mock import patch
+
+import numpy as np
+
+from paretomenus.checks.loading import describe
+from paretomenus.learners.protocol import ProtocolError
+
+Result = TypeVar("Result")
+
+PATIENCE = 10.0
+"""The seconds that one round may take."""
+
+
+class OutOfTime(Exception):
+    """The check's own time is up. The learner is not at fault."""
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """Seed `random`, `numpy.random` and every `default_rng()`, and put them back afterwards."""
+    python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
+    random.seed(seed)
+    np.random.seed(seed % 2**32)  # noqa: NPY002
+    try:
+        with patch("numpy.random.bit_generator.randbits", random.getrandbits):
+            yield
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)  # noqa: NPY002
+
+
+class Watch:
+    """The work sets `round` as it goes. Whatever goes wrong becomes a `ProtocolError` there."""
+
+    def __init__(self, deadline: float = inf) -> None:
+        self.round, self._deadline = 0, deadline
+
+    def run(self, work: Callable[[], Result], seed: int) -> Result:
+        outcome: Future[Result] = Future()
+        thread = Thread(target=self._attempt, args=(work, outcome), daemon=True)
+        with (
+            seeded(seed),
+            Path(os.devnull).open("w", encoding="utf-8") as nowhere,
+            redirect_stdout(nowhere),
+            warnings.catch_warnings(action="ignore"),
+        ):
+            thread.start()
+            try:
+                self._await(outcome)
+            finally:
+                if not outcome.done():
+                    ident = ctypes.c_ulong(thread.ident or 0)
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, ctypes.py_object(SystemExit))
+                    thread.join(0.1)
+        return outcome.result()
+
+    @property
+    def _place(self) -> str:
+        return f"round {self.round}" if self.round else "building the learner"
+
+    def _attempt(self, work: Callable[[], Result], outcome: Future[Result]) -> None:
+        try:
+            outcome.set_result(work())
+        except ProtocolError as error:
+            outcome.set_exception(error)
+        except BaseException as error:
+            outcome.set_exception(ProtocolError(f"{self._place}: {describe(error)}{_hint(error)}"))
+
+    def _await(self, outcome: Future[Result]) -> None:
+        """A round hangs if it computes, or sleeps, too long. A busy machine makes it do neither."""
+        seen, wall, cpu = self.round, monotonic(), process_time()
+        while not wait([outcome], timeout=0.25).done:
+            if self.round != seen:
+                if time() > self._deadline:
+                    raise OutOfTime
+                seen, wall, cpu = self.round, monotonic(), process_time()
+            waited, worked = monotonic() - wall, process_time() - cpu
+            if worked > PATIENCE or waited > max(PATIENCE, 50 * worked):
+                raise ProtocolError(
+                    f"{self._place}: no answer in {PATIENCE:g} seconds. Does a loop wait for an "
+                    "iteration that never converges?"
+                )
+
+
+def _hint(error: BaseException) -> str:
+    if isinstance(error, OverflowError):
+        return ". Subtract the largest score before exp."
+    if isinstance(error, ZeroDivisionError):
+        return ". Is it the first round, or are all the weights 0?"
+    if isinstance(error, np.linalg.LinAlgError):
+        return ". A stationary distribution need not be unique."
+    if isinstance(error, TypeError | AttributeError):
+        return (
+            ". A learner is built from (n_actions, horizon), with strategy() and observe(payoffs)."
+        )
+    return "."

@@ -1,0 +1,88 @@
+"""`paretomenus check`."""
+
+import shlex
+from dataclasses import replace
+
+import click
+
+from paretomenus.cli.inputs import learner_option, optimizer_option
+from paretomenus.cli.output import json_option, print_json
+from paretomenus.cli.workers import jobs_option, scheduler_option
+from paretomenus.games.normal_form import Side
+
+
+@click.command("check")
+@click.argument("name", metavar="FILE.py:NAME")
+@click.option(
+    "--claim",
+    "claims",
+    multiple=True,
+    type=click.Choice(["no-regret", "no-swap-regret", "mean-based"]),
+    help="Exit with status 1 if this guarantee fails.",
+)
+@click.option(
+    "--bound",
+    "bounds",
+    multiple=True,
+    metavar="[CLAIM=]FORMULA",
+    help="A bound on total regret, such as 'no-regret=sqrt(2*T*log(n))'.",
+)
+@click.option("--game", metavar="GAME", help="The game to play.  [default: contract, chicken]")
+@optimizer_option
+@learner_option
+@click.option(
+    "--adapter",
+    type=click.Choice(["losses", "history"]),
+    help="NAME observes losses in [0, 1], or is a function of the history.",
+)
+@click.option("--save", metavar="FOLDER", help="Write each witness there, for `replay`.")
+@click.option("--seed", default=0, help="Seeds the searches and the learner.")
+@click.option("--horizon", default=4**9, help="The longest run allowed.")
+@click.option("--seconds", default=120.0, help="The time allowed for the adversaries.")
+@jobs_option
+@scheduler_option
+@json_option
+def command(
+    name: str,
+    claims: tuple[str, ...],
+    bounds: tuple[str, ...],
+    game: str | None,
+    optimizer: str | None,
+    learner: Side,
+    adapter: str | None,
+    save: str | None,
+    seed: int,
+    horizon: int,
+    seconds: float,
+    jobs: int | None,
+    as_json: bool,
+) -> None:
+    """Check your learner's guarantees, and find its bugs.
+
+    NAME is a class or function of (n_actions, horizon), with strategy() and observe(payoffs).
+    module:NAME works too, and so does the name of one of ours, such as Hedge.
+    """
+    from paretomenus.checks.adapters import ADAPTERS
+    from paretomenus.checks.bounds import parse_bound
+    from paretomenus.checks.check import check_learner
+    from paretomenus.checks.loading import Named
+    from paretomenus.formats.read import read_game
+
+    report = check_learner(
+        Named(name, ADAPTERS.get(adapter)),
+        claims,
+        game and read_game(game, optimizer, learner),
+        bounds=dict(map(parse_bound, bounds)),
+        seed=seed,
+        horizon=horizon,
+        seconds=seconds,
+        jobs=jobs,
+    )
+    report = replace(report, games=[replace(g, name=game or g.name) for g in report.games])
+    if as_json:
+        print_json(report.as_json())
+    else:
+        click.echo(report)
+    for path in report.save_witnesses(save, adapter=adapter) if save else ():
+        click.echo(shlex.join(["paretomenus", "replay", str(path)]), err=as_json)
+    raise SystemExit(0 if report.ok else 1)
