@@ -49,8 +49,7 @@ def best_flow(mesh: Mesh, u: Floats, known: Sequence[Move], budget: Budget) -> F
         for move in new:
             _add_column(highs, move, points, u)
         moves += new
-        highs.run()
-        if budget.spent or highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+        if budget.spent or not _solved(highs):
             return None
         solution = highs.getSolution()
         potential = -highs.getObjectiveValue() - np.array(solution.row_dual)[:count]
@@ -77,6 +76,16 @@ def _balance_program(count: int) -> highspy.Highs:
     for lower, upper in [(0, np.inf)] * count + [(1, 1)]:
         highs.addRow(lower, upper, 0, np.empty(0, np.int32), np.empty(0))
     return highs
+
+
+def _solved(highs: highspy.Highs) -> bool:
+    """From the last basis or, if that has grown ill-conditioned, afresh."""
+    for _ in range(2):
+        highs.run()
+        if highs.getModelStatus() == highspy.HighsModelStatus.kOptimal:
+            return True
+        highs.clearSolver()
+    return False
 
 
 def _basic(statuses: Sequence[highspy.HighsBasisStatus]) -> list[int]:
