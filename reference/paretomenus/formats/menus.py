@@ -1,15 +1,18 @@
 """Menus in files: `{"vertices": [matrix, …]}`, with rows for the optimizer's actions."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from pathlib import Path
 
 from paretomenus.exact.linear import Matrix
 from paretomenus.formats.json_text import check_format, read_json, stamp
+from paretomenus.formats.latex import latex_table
 from paretomenus.formats.naming import naming
 from paretomenus.games.game import Game
 from paretomenus.menus.menu import Menu, hull
 from paretomenus.support.errors import InputError
-from paretomenus.support.files import FilePath, write_whole
+from paretomenus.support.files import FilePath, require_writable, write_whole
 from paretomenus.support.progress import progress
 
 
@@ -38,14 +41,24 @@ def menu_json(menu: Menu, **more: object) -> Iterator[str]:
     yield "\n]}\n"
 
 
+def require_menu_path(path: FilePath) -> None:
+    """Refuse now what `write_menu` would refuse after the vertices are listed."""
+    if Path(path).suffix.lower() not in (".json", ".tex"):
+        raise InputError(f"{path}: expected a name ending in .json or .tex")
+    require_writable(path)
+
+
 def write_menu(menu: Menu, path: FilePath) -> None:
-    write_whole(path, "".join(menu_json(menu)))
+    """Write a .json file, which `read_menu` reads back, or a .tex table; whole or not at all."""
+    require_menu_path(path)
+    as_table = Path(path).suffix.lower() == ".tex"
+    write_whole(path, latex_table(menu) if as_table else "".join(menu_json(menu)))
 
 
-def profile_text(game: Game, profile: Matrix) -> str:
+def profile_text(game: Game, profile: Matrix, spell: Callable[[Fraction], str] = str) -> str:
     """Such as "1/2 N⊗B + 1/2 Y⊗C", with the game's own names."""
     return " + ".join(
-        f"{'' if weight == 1 else f'{weight} '}{row_name}⊗{column_name}"
+        f"{'' if weight == 1 else f'{spell(weight)} '}{row_name}⊗{column_name}"
         for row_name, row in zip(game.rows, profile, strict=True)
         for column_name, weight in zip(game.columns, row, strict=True)
         if weight

@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from paretomenus.exact.linear import Matrix
 from paretomenus.exact.numbers import MatrixLike, as_matrix
 from paretomenus.support.errors import InputError
+from paretomenus.support.notebook import Displayed
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Game:
+class Game(Displayed):
     """The learner's payoffs u_L and, where they are known, the optimizer's u_O."""
 
     learner: Matrix

@@ -13,6 +13,7 @@ from paretomenus.games.profiles import payoff
 from paretomenus.menus.menu import Menu
 from paretomenus.menus.plane import frontier, tilted
 from paretomenus.support.errors import InputError
+from paretomenus.support.notebook import Displayed
 from paretomenus.support.progress import progress
 
 Relation = Literal["dominates", "dominated", "equal", "incomparable"]
@@ -21,7 +22,7 @@ RANDOM_TRIES = 12
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Displayed):
     relation: Relation
     """How the first menu stands to the second. "equal" means the same V_L at every u_O."""
     first_better_at: Matrix | None

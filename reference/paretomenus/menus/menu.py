@@ -27,9 +27,10 @@ from paretomenus.games.game import Game, literal
 from paretomenus.games.profiles import payoff
 from paretomenus.games.values import Outcome
 from paretomenus.support.errors import InputError
+from paretomenus.support.notebook import Displayed
 
 
-class Menu(ABC):
+class Menu(Displayed, ABC):
     """A non-empty polytope of profiles. `<=` is inclusion, `==` equality, and `in` membership."""
 
     game: Game

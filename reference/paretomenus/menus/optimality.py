@@ -38,6 +38,7 @@ from paretomenus.menus.no_swap_regret import (
 )
 from paretomenus.support.budget import Budget
 from paretomenus.support.errors import TooLargeError
+from paretomenus.support.notebook import Displayed
 from paretomenus.support.progress import progress
 
 MAX_LISTED = 20_000
@@ -46,7 +47,7 @@ CUT_DEPTHS = [Fraction(1, 8**power) for power in range(5)]
 
 
 @dataclass(frozen=True)
-class Optimality:
+class Optimality(Displayed):
     optimal: bool | None
     """None if undecided."""
     reason: str

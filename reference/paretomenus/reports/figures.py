@@ -1,21 +1,32 @@
-"""The one style of every figure, and saving. Nothing here touches pyplot or needs a screen."""
+"""The one style of every figure, and saving. Nothing here touches pyplot or needs a screen.
 
+A figure's label describes it in words. Pages use that as its alternative text.
+"""
+
+from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
+from typing import Any, cast
 
 import matplotlib
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
+from matplotlib.gridspec import SubplotSpec
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.transforms import ScaledTranslation
 
 from paretomenus.support.errors import InputError
 from paretomenus.support.files import FilePath, require_writable, write_whole
 
-BLUE, ORANGE, GREEN, PURPLE, RED, SKY = COLOURS = (
+BLUE, ORANGE, GREEN, PURPLE, SKY, RED = COLOURS = (
     "#0072b2",
     "#e69f00",
     "#009e73",
     "#cc79a7",
-    "#d55e00",
     "#56b4e9",
+    "#d55e00",
 )
 """Okabe and Ito's palette, which colour-blind readers can tell apart."""
 INK, GREY = "#222222", "#777777"
@@ -37,13 +48,51 @@ class Picture(Figure):
 
 def new_figure(panels: int = 1, width: float = 5.4, height: float = 4.0) -> Figure:
     """Styled panels side by side, in `figure.axes`. The size is each panel's, in inches."""
-    figure = Picture((panels * width, height), layout="constrained", facecolor="white")
+    layout = ConstrainedLayoutEngine(w_pad=0.1, h_pad=0.06)
+    figure = Picture((panels * width, height), layout=layout, facecolor="white")
     for axes in figure.subplots(1, panels, squeeze=False).flat:
         axes.set_prop_cycle(color=COLOURS)
         axes.spines[["top", "right"]].set_visible(False)
         axes.spines[:].set_color(GREY)
         axes.tick_params(which="both", color=GREY, labelsize=9)
     return figure
+
+
+def panel(axes: Axes | None, height: float = 4.4) -> tuple[Figure, Axes]:
+    """The caller's axes, or else those of a new figure."""
+    axes = axes or new_figure(height=height).axes[0]
+    return cast(Figure, axes.get_figure(root=True)), axes
+
+
+def split(axes: Axes, rows: int, columns: int, **layout: Any) -> Axes:
+    """Move the axes to the second of two cells, and return new axes in the first."""
+    grid = cast(SubplotSpec, axes.get_subplotspec()).subgridspec(rows, columns, **layout)
+    axes.set_subplotspec(grid[1])
+    return axes.figure.add_subplot(grid[0])
+
+
+def tint(colour: str) -> str:
+    """A pale shade, to fill an area with."""
+    red, green, blue = (0.85 + 0.15 * share for share in to_rgb(colour))
+    return to_hex((red, green, blue))
+
+
+def add_legend(
+    axes: Axes, entries: Sequence[tuple[Artist, str]], columns: int = 1, title: str = ""
+) -> None:
+    """Below the axes, where it hides nothing."""
+    below = axes.transAxes + ScaledTranslation(0, -0.45, axes.figure.dpi_scale_trans)
+    axes.legend(
+        *zip(*entries, strict=True),
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        bbox_transform=below if axes.axison else axes.transAxes,
+        ncols=columns,
+        frameon=False,
+        fontsize=9,
+        title=title,
+        title_fontsize=9,
+    )
 
 
 def require_figure_path(path: FilePath) -> None:

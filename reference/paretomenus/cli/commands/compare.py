@@ -12,6 +12,7 @@ from paretomenus.cli.menus import (
     print_notes,
 )
 from paretomenus.cli.output import json_option, print_json
+from paretomenus.cli.plots import plot_option
 from paretomenus.games.game import Game
 
 SENTENCES = {
@@ -26,12 +27,15 @@ SENTENCES = {
 @game_argument
 @click.argument("first_word", metavar="MENU")
 @click.argument("second_word", metavar="MENU")
+@plot_option
 @json_option
-def command(game: Game, first_word: str, second_word: str, as_json: bool) -> None:
+def command(game: Game, first_word: str, second_word: str, plot: str | None, as_json: bool) -> None:
     """Decide whether one menu Pareto-dominates another."""
     first, second = load_menu(game, first_word), load_menu(game, second_word)
     comparison = pm.compare(first, second)
     notes = caveats(game, (first_word, first), (second_word, second))
+    if plot:
+        pm.save_figure(pm.plot_comparison(first, second, comparison), plot)
     if as_json:
         print_json({**vars(comparison), "notes": notes})
         return

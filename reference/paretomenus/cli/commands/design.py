@@ -11,6 +11,7 @@ from paretomenus.cli.menus import (
     print_vertices,
 )
 from paretomenus.cli.output import json_option, print_table
+from paretomenus.cli.plots import plot_option
 from paretomenus.games.game import Game
 
 
@@ -23,8 +24,9 @@ from paretomenus.games.game import Game
     metavar="FILE",
     help='JSON: [{"weight": …, "optimizer": [[…]]}, …], with rows for the optimizer\'s actions.',
 )
+@plot_option
 @json_option
-def command(game: Game, path: str, as_json: bool) -> None:
+def command(game: Game, path: str, plot: str | None, as_json: bool) -> None:
     """Design the best no-regret menu for a belief.
 
     The output of --json is a menu file, which the other commands read.
@@ -35,6 +37,8 @@ def command(game: Game, path: str, as_json: bool) -> None:
     best = pm.design(game, belief)
     baseline = belief.learner_value(pm.no_swap_regret_menu(game))
     verdict = pm.pareto_optimality(best.menu)
+    if plot:
+        pm.save_figure(pm.plot_design(best, belief), plot)
     if as_json:
         found = {"learner": best.learner, "no_swap_regret_learner": baseline}
         judged = {"optimal": verdict.optimal, "reason": verdict.reason}

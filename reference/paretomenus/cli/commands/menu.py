@@ -1,6 +1,7 @@
 """`paretomenus menu`."""
 
 import sys
+from pathlib import Path
 
 import click
 
@@ -15,6 +16,7 @@ from paretomenus.cli.menus import (
     seconds_option,
 )
 from paretomenus.cli.output import json_option
+from paretomenus.cli.plots import plot_option
 from paretomenus.games.game import Game
 
 
@@ -22,16 +24,27 @@ from paretomenus.games.game import Game
 @game_argument
 @click.argument("word", metavar="MENU")
 @seconds_option
+@click.option("-o", "--output", metavar="FILE", help="Save the vertices: .json, or a .tex table.")
+@plot_option
 @json_option
-def command(game: Game, word: str, seconds: float, as_json: bool) -> None:
+def command(
+    game: Game, word: str, seconds: float, output: str | None, plot: str | None, as_json: bool
+) -> None:
     """List the vertices of a menu.
 
     For a file, also decide whether it is the menu of some algorithm (Theorem 3.3).
     """
-    from paretomenus.formats.menus import menu_json
+    from paretomenus.formats.menus import menu_json, require_menu_path
 
+    if output is not None:
+        require_menu_path(output)
+        _require_other_than_the_game(output)
     menu = load_menu(game, word)
+    if plot:
+        pm.save_figure(pm.plot_menus(menu), plot)
     count = len(menu.vertices)
+    if output:
+        pm.write_menu(menu, output)
     condition, notes = pm.feasibility(menu, seconds), caveats(game, (word, menu))
     if as_json:
         found = {"feasible": condition.feasible, "offending_x": condition.offending_x}
@@ -43,3 +56,10 @@ def command(game: Game, word: str, seconds: float, as_json: bool) -> None:
         verdict = {True: "It meets", False: "It fails", None: "It may or may not meet"}
         notes.append(f"{verdict[condition.feasible]} Theorem 3.3's condition: {condition.reason}.")
     print_notes(notes)
+
+
+def _require_other_than_the_game(output: str) -> None:
+    given = click.get_current_context().params
+    for source in filter(None, [given["source"], given["optimizer"]]):
+        if Path(source).resolve() == Path(output).resolve():
+            raise pm.InputError(f"{output}: that file holds the game; choose another name")

@@ -2,6 +2,7 @@
 
 import click
 
+import paretomenus as pm
 from paretomenus.cli.inputs import game_argument
 from paretomenus.cli.menus import (
     MENU_HELP,
@@ -10,14 +11,16 @@ from paretomenus.cli.menus import (
     print_notes,
 )
 from paretomenus.cli.output import json_option, print_json, print_table
+from paretomenus.cli.plots import plot_option
 from paretomenus.games.game import Game
 
 
 @click.command("value", epilog=MENU_HELP)
 @game_argument
 @click.argument("word", metavar="MENU")
+@plot_option
 @json_option
-def command(game: Game, word: str, as_json: bool) -> None:
+def command(game: Game, word: str, plot: str | None, as_json: bool) -> None:
     """Find what the optimizer picks from a menu.
 
     Among its best profiles it picks the one best for the learner, whose payoff there is V_L.
@@ -27,6 +30,8 @@ def command(game: Game, word: str, as_json: bool) -> None:
     u_optimizer = game.optimizer_payoffs()
     menu = load_menu(game, word)
     outcome, notes = menu.value(u_optimizer), caveats(game, (word, menu))
+    if plot:
+        pm.save_figure(pm.plot_menus(menu), plot)
     if as_json:
         print_json({**vars(outcome), "notes": notes})
         return

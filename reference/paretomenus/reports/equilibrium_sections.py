@@ -1,0 +1,97 @@
+"""What a page says about any game: its players, and its equilibria."""
+
+from collections.abc import Iterator
+from functools import partial
+from math import prod
+
+from paretomenus.equilibria.learn import learn
+from paretomenus.equilibria.nash import nash
+from paretomenus.equilibria.solve import solve
+from paretomenus.equilibria.stopping import Run
+from paretomenus.games.extensive_form import ExtensiveFormGame
+from paretomenus.games.normal_form import NormalFormGame
+from paretomenus.reports.curves import plot_gaps
+from paretomenus.reports.pages import Block, Image, Note, Section, Table, Text, unless_refused
+from paretomenus.support.errors import TooLargeError
+from paretomenus.trees.sequence_form import sequence_form
+
+FullGame = NormalFormGame | ExtensiveFormGame
+
+PROFILES_SOLVED = 400
+"""The most pure profiles for which equilibria are found exactly."""
+LEAVES_LEARNT = 100_000
+ROUNDS = 1000
+SECONDS = 1
+"""For each run of self-play."""
+
+NOTIONS = {
+    "external": "coarse correlated",
+    "trigger": "extensive-form correlated",
+    "linear": "linear correlated",
+    "swap": "correlated",
+}
+
+
+def player_section(game: FullGame) -> Section:
+    if isinstance(game, NormalFormGame):
+        what = f"A table of {' × '.join(map(str, game.shape))} actions."
+        measure, sizes = "actions", list(game.shape)
+    else:
+        what = f"A tree of {len(game.nodes):,} nodes, {len(game.leaves):,} of them leaves."
+        measure = "information sets"
+        sizes = [len(game.infosets_of(player)) for player in range(len(game.players))]
+    rows = list(zip(game.players, sizes, game.uniform_payoffs(), strict=True))
+    return "The game", [
+        Text(what),
+        Table(["player", measure, "payoff if all play uniformly"], rows),
+        Note("Left out: menus, which need two players in normal form."),
+    ]
+
+
+def exact_section(game: FullGame) -> Section:
+    return "Equilibria of greatest welfare", unless_refused("these", partial(_exact, game))
+
+
+def learning_section(game: FullGame) -> Section:
+    return "Learning in self-play", unless_refused("this", partial(_learning, game))
+
+
+def _notions(game: FullGame) -> list[str]:
+    """In a table, trigger and linear deviations give the same equilibria as swaps."""
+    return ["external", "swap"] if isinstance(game, NormalFormGame) else list(NOTIONS)
+
+
+def _exact(game: FullGame) -> Iterator[Block]:
+    problems = sequence_form(game).problems
+    if prod(problem.count_pure_strategies() for problem in problems) > PROFILES_SOLVED:
+        yield Note(f"Left out, past {PROFILES_SOLVED:,} pure profiles. Try `solve`.")
+        return
+    solved = {name: solve(game, name) for name in _notions(game)}
+    rows = [
+        (f"{NOTIONS[name]} (`{name}`)", each.welfare, *each.payoffs)
+        for name, each in solved.items()
+    ]
+    yield Table(["equilibrium", "welfare", *game.players], rows, "Exact payoffs")
+
+
+def _learning(game: FullGame) -> Iterator[Block]:
+    form = sequence_form(game)
+    if len(form.leaves) > LEAVES_LEARNT:
+        yield Note(f"Left out, past {LEAVES_LEARNT:,} outcomes. Try `learn`.")
+        return
+    runs: dict[str, Run] = {}
+    for name in _notions(game)[:2]:
+        try:
+            runs[name] = learn(game, name, ROUNDS, time_limit=SECONDS)
+        except TooLargeError as error:
+            yield Note(f"Left out: {name} deviations. The reason: {error}.")
+    if not runs:
+        return
+    if len(game.players) == 2 and len(form.welfares) == 1:
+        runs["Nash"] = nash(game, ROUNDS, time_limit=SECONDS)
+    caption = "The gap is the most that a player gains by deviating. It is measured in floats."
+    if "Nash" in runs:
+        caption += " For Nash, it is the sum of both players' gains."
+    yield Image(plot_gaps(runs), caption)
+    rows = [(name, f"{run.rounds:,}", run.gap, *run.payoffs) for name, run in runs.items()]
+    yield Table(["deviations", "rounds", "gap", *game.players], rows, "Payoffs at the end")

@@ -1,0 +1,27 @@
+"""The page that `paretomenus report` writes."""
+
+from collections.abc import Iterator
+
+from paretomenus.formats.read import AnyGame
+from paretomenus.games.game import Game
+from paretomenus.games.normal_form import NormalFormGame
+from paretomenus.reports.equilibrium_sections import exact_section, learning_section, player_section
+from paretomenus.reports.menu_sections import menu_sections
+from paretomenus.reports.pages import Section, write_page
+from paretomenus.support.files import FilePath
+
+
+def write_report(game: AnyGame, path: FilePath, title: str = "A game") -> None:
+    """Write one .html page about the game. It says what it leaves out to stay quick."""
+    write_page(path, title, _sections(game))
+
+
+def _sections(game: AnyGame) -> Iterator[Section]:
+    if isinstance(game, NormalFormGame) and len(game.players) == 2:
+        game = game.as_game()
+    if isinstance(game, Game):
+        yield from menu_sections(game)
+    else:
+        yield player_section(game)
+        yield exact_section(game)
+        yield learning_section(game)

@@ -1,0 +1,86 @@
+"""Exact numbers of any size, and names of any spelling, made fit to be read and drawn."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Context, Decimal
+from fractions import Fraction
+from functools import cache
+
+from paretomenus.exact.linear import ZERO
+
+LONGEST_NAME = 24
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def short(number: Fraction, digits: int = 6) -> str:
+    """A fraction if that is brief, such as −1/6, and otherwise a decimal."""
+    if abs(number.numerator) * number.denominator < 10**digits:
+        return str(number).replace("-", "−")
+    return decimal(number, digits)
+
+
+def decimal(number: Fraction, digits: int) -> str:
+    """Such as 0.37 or 1e400. If it had to be rounded, it follows ≈."""
+    rounded = _rounded(number, digits)
+    text = format(rounded, "f" if -5 < rounded.adjusted() < digits else "e")
+    return "≈" * (Fraction(rounded) != number) + text.replace("+", "").replace("-", "−")
+
+
+def _rounded(number: Fraction, digits: int) -> Decimal:
+    context = Context(prec=digits)
+    return context.normalize(context.divide(number.numerator, number.denominator))
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Turns exact numbers into floats of a moderate size, which can be told apart."""
+
+    origin: Fraction
+    exponent: int
+
+    @classmethod
+    def fitting(cls, numbers: Iterable[Fraction]) -> "Scale":
+        listed = list(numbers)
+        low, high = min(listed), max(listed)
+        origin = low if 0 < 1000 * (high - low) < abs(low) else ZERO
+        exponent = _rounded(max(high - origin, origin - low), 6).adjusted()
+        return cls(origin, exponent if abs(exponent) > 3 else 0)
+
+    def __call__(self, number: Fraction) -> float:
+        return float((number - self.origin) / Fraction(10) ** self.exponent)
+
+    def label(self, quantity: str) -> str:
+        if self.origin:
+            quantity += f", above {short(self.origin)}"
+        power = str(self.exponent).translate(SUPERSCRIPTS)
+        return f"{quantity} (× 10{power})" if self.exponent else quantity
+
+
+def drawable(name: str, otherwise: str) -> str:
+    """A user's name as literal text in a figure; `otherwise` if the font lacks one of its letters.
+
+    Do not join it to mathematics: matplotlib would then read its backslashes.
+    """
+    name = " ".join(name.split())
+    if len(name) > LONGEST_NAME:
+        name = f"{name[: LONGEST_NAME // 2 - 1]}…{name[-LONGEST_NAME // 2 :]}"
+    if not name or not set(map(ord, name)) <= _letters():
+        return otherwise
+    return name.replace("$", r"\$")
+
+
+def spoken(name: str) -> str:
+    """A bare number would read as a quantity."""
+    return f"action {name}" if name.isdigit() else name
+
+
+def action_labels(names: Iterable[str]) -> list[str]:
+    return [drawable(name, f"#{index}") for index, name in enumerate(names)]
+
+
+@cache
+def _letters() -> set[int]:
+    from matplotlib.font_manager import FontProperties, findfont, get_font
+
+    return set(get_font(findfont(FontProperties())).get_charmap())

@@ -1,0 +1,179 @@
+"""Menus in the plane of the two players' payoffs. No vertices are listed to draw them.
+
+The optimizer picks a menu's rightmost point, and among those the highest. Its height is V_L.
+"""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from itertools import cycle, permutations
+from typing import TypeAlias
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from paretomenus.exact.linear import Matrix, negated, transpose, unit
+from paretomenus.exact.numbers import MatrixLike
+from paretomenus.games.game import Game
+from paretomenus.games.profiles import action_payoffs
+from paretomenus.games.values import zero_sum
+from paretomenus.menus.design import Belief, Design
+from paretomenus.menus.dominance import Comparison, compare
+from paretomenus.menus.menu import Menu
+from paretomenus.menus.no_regret import no_regret_menu
+from paretomenus.menus.no_swap_regret import no_gain_from_swap, no_swap_regret_menu
+from paretomenus.menus.optimality import worst_vertex_with_swap_regret
+from paretomenus.menus.plane import frontier
+from paretomenus.reports import figures
+from paretomenus.reports.figures import GREY, add_legend, new_figure, panel, tint
+from paretomenus.reports.labels import Scale, action_labels, drawable, short, spoken
+from paretomenus.support.errors import InputError
+
+Point: TypeAlias = tuple[Fraction, Fraction]
+
+MAX_PANELS = 3
+LOOKS = {
+    "M_NSR": (figures.BLUE, "o"),
+    "M_NR": (figures.ORANGE, "s"),
+    "M_MB": (figures.GREEN, "D"),
+}
+OTHER_LOOKS = [(figures.PURPLE, "^"), (figures.RED, "v"), (figures.SKY, "p")]
+
+
+def plot_menus(
+    *menus: Menu, u_optimizer: MatrixLike | None = None, axes: Axes | None = None
+) -> Figure:
+    """The menus of one game, each with the optimizer's choice. An inner bound is dashed.
+
+    With no u_O, the horizontal axis shows what one swap of actions would gain the learner.
+    """
+    if not menus or not all(isinstance(menu, Menu) for menu in menus):
+        raise InputError("expected one or more menus, as in plot_menus(first, second)")
+    game = menus[0].game
+    if any(menu.game.learner != game.learner for menu in menus):
+        raise InputError("the menus belong to games with different payoffs for the learner")
+    figure, axes = panel(axes, height=3.9 + 0.2 * len(menus))
+    chooses = u_optimizer is not None or game.optimizer is not None
+    u, across = (
+        (game.optimizer_payoffs(u_optimizer), "optimizer's payoff") if chooses else _swap(menus)
+    )
+    _draw(axes, menus, [outline(menu, u) for menu in menus], across, chooses)
+    figure.set_label(
+        f"The outlines of {', '.join(map(str, menus))}. Across: the {across}. Up: the learner's."
+    )
+    return figure
+
+
+def plot_comparison(first: Menu, second: Menu, comparison: Comparison | None = None) -> Figure:
+    """The two menus as seen by each optimizer against whom one of them is better."""
+    comparison = comparison or compare(first, second)
+    sides = [(first, comparison.first_better_at), (second, comparison.second_better_at)]
+    titles = [
+        (f"An optimizer against whom the learner prefers\n{_name(menu, index)}", u)
+        for index, (menu, u) in enumerate(sides)
+        if u is not None
+    ]
+    return _panels([first, second], titles or [("No optimizer tells their values apart", None)])
+
+
+def plot_design(design: Design, belief: Belief | Iterable[tuple[Fraction, MatrixLike]]) -> Figure:
+    """The designed menu and M_NSR, as seen by each of the three likeliest optimizers."""
+    game = design.menu.game
+    belief = belief if isinstance(belief, Belief) else Belief.of(game, belief)
+    count = len(belief.weights)
+    likeliest = sorted(range(count), key=lambda k: -belief.weights[k])[:MAX_PANELS]
+    titles = [
+        (f"Optimizer {k + 1} of {count}, weight {short(belief.weights[k])}", belief.optimizers[k])
+        for k in sorted(likeliest)
+    ]
+    return _panels([design.menu, no_swap_regret_menu(game)], titles)
+
+
+def outline(menu: Menu, u: Matrix) -> list[Point]:
+    """The corners of the polygon of all (u(φ), u_L(φ)), anticlockwise."""
+    right = [(c.optimizer, c.learner) for c in frontier(menu, u).corners]
+    left = [(-c.optimizer, c.learner) for c in frontier(menu, negated(u)).corners]
+    return list(dict.fromkeys(right + left[::-1]))
+
+
+def _panels(menus: list[Menu], titles: Iterable[tuple[str, Matrix | None]]) -> Figure:
+    listed = list(titles)
+    figure = new_figure(len(listed), width=4.8, height=4.6)
+    for axes, (title, u) in zip(figure.axes, listed, strict=True):
+        plot_menus(*menus, u_optimizer=u, axes=axes)
+        axes.set_title(title, fontsize=10)
+    return figure
+
+
+def _swap(menus: tuple[Menu, ...]) -> tuple[Matrix, str]:
+    """A stand-in for u_O: the swap that gains most at a profile that is worst for the learner."""
+    game = menus[0].game
+    if game.n == 1:
+        return transpose([unit(game.m, 0)]), "probability of the first row"
+    telling = map(worst_vertex_with_swap_regret, [*menus, no_regret_menu(game)])
+    profile = next((vertex for vertex in telling if vertex), None)
+    j, k = _best_swap(game, profile or menus[0].maximize(game.learner))
+    names = [spoken(name) for name in action_labels(game.columns)]
+    return negated(no_gain_from_swap(game, j, k)), f"gain from swapping {names[j]} for {names[k]}"
+
+
+def _best_swap(game: Game, profile: Matrix) -> tuple[int, int]:
+    worth = [action_payoffs(game.learner, column) for column in transpose(profile)]
+    gains = {(j, k): worth[j][k] - worth[j][j] for j, k in permutations(range(game.n), 2)}
+    return max(gains, key=gains.__getitem__)
+
+
+def _draw(
+    axes: Axes, menus: tuple[Menu, ...], outlines: list[list[Point]], across: str, chooses: bool
+) -> None:
+    floor = zero_sum(menus[0].game).value
+    x = Scale.fitting(a for corners in outlines for a, _ in corners)
+    y = Scale.fitting([floor, *(b for corners in outlines for _, b in corners)])
+    # Larger menus go behind, with wider lines and marks, so that shared edges stay visible.
+    inside_out = sorted(range(len(menus)), key=lambda index: _area(outlines[index]))
+    others = cycle(OTHER_LOOKS)
+    entries: list[tuple[Artist, str]] = []
+    for index, (menu, corners) in enumerate(zip(menus, outlines, strict=True)):
+        colour, marker = LOOKS.get(menu.name) or next(others)
+        depth, label = inside_out.index(index), _name(menu, index)
+        places = [(x(a), y(b)) for a, b in corners]
+        line = _draw_outline(axes, places, colour, depth, dashed=not menu.complete)
+        if chooses or len(corners) == 1:
+            a, b = max(corners)
+            line.set_marker(marker)
+            [mark] = axes.plot(x(a), y(b), marker, color=colour, markeredgecolor="white", mew=0.6)
+            mark.set(markersize=7 + 3 * depth, zorder=4 - depth / 100)
+        if chooses:
+            label += ":\n" if len(str(menu)) > 24 else ": "
+            label += f"the optimizer picks ({short(a, 4)}, {short(b, 4)})"
+        entries.append((line, label))
+    level = axes.axhline(y(floor), color=GREY, linewidth=0.8, linestyle=":", zorder=2)
+    add_legend(axes, [*entries, (level, f"zero-sum value {short(floor, 4)}")])
+    axes.set(xlabel=x.label(across), ylabel=y.label("learner's payoff"))
+    axes.locator_params(nbins=6)
+
+
+def _draw_outline(
+    axes: Axes, places: list[tuple[float, float]], colour: str, depth: int, dashed: bool
+) -> Line2D:
+    """Returns a sample of the line, for the legend."""
+    sample = Line2D([], [], color=colour, linestyle="--" if dashed else "-")
+    xs, ys = zip(*places, strict=True)
+    axes.fill(xs, ys, color=tint(colour), linewidth=0, zorder=1 - depth / 100)
+    [edge] = axes.fill(xs, ys, fill=False, color=colour, linestyle=sample.get_linestyle())
+    edge.set(linewidth=1 + 1.1 * depth, zorder=3 - depth / 100, joinstyle="round")
+    return sample
+
+
+def _name(menu: Menu, index: int) -> str:
+    if menu.name in LOOKS:
+        name = rf"$\mathcal{{M}}_\mathrm{{{menu.name.removeprefix('M_')}}}$"
+    else:
+        name = drawable(menu.name, f"menu {index + 1}")
+    return name if menu.complete else f"{name} (inner bound)"
+
+
+def _area(corners: list[Point]) -> Fraction:
+    edges = zip(corners, [*corners[1:], corners[0]], strict=True)
+    return sum((a * d - b * c for (a, b), (c, d) in edges), Fraction(0)) / 2

@@ -1,0 +1,122 @@
+"""What a page says about the menus of a two-player game. Each part has a limit of size."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from paretomenus.exact.linear import Matrix
+from paretomenus.formats.menus import profile_text
+from paretomenus.games.assumptions import broken_assumptions
+from paretomenus.games.game import Game
+from paretomenus.games.normal_form import NormalFormGame
+from paretomenus.games.values import zero_sum
+from paretomenus.mean_based.exploit import exploit
+from paretomenus.mean_based.menu import CONCESSION_NOTE, mean_based_menu, tie_note
+from paretomenus.menus.dominance import compare
+from paretomenus.menus.menu import Menu
+from paretomenus.menus.no_regret import no_regret_menu
+from paretomenus.menus.no_swap_regret import no_swap_regret_menu
+from paretomenus.menus.optimality import pareto_optimality
+from paretomenus.reports import results
+from paretomenus.reports.equilibrium_sections import exact_section
+from paretomenus.reports.labels import short
+from paretomenus.reports.menu_plots import plot_menus
+from paretomenus.reports.pages import Block, Image, Note, Section, Table, Text
+from paretomenus.reports.trajectory_plots import plot_trajectory
+
+CELLS_JUDGED = 1600
+"""In a larger game the menus are neither drawn, judged nor exploited."""
+CELLS_SOLVED = 10_000
+PAIRS_COMPARED = 3000
+"""Deciding dominance may take a linear program for each pair of vertices."""
+SECONDS = 2
+"""For each search that may not finish."""
+
+Listing = list[tuple[Menu, Sequence[Matrix] | None]]
+
+CAPTIONS = {
+    2: "The optimizer's cumulative strategy, among the cones of the learner's best responses.",
+    3: "The optimizer's average strategy so far, among the learner's best-response regions.",
+    4: "The optimizer's strategy, and how far each of the learner's actions is behind the leader.",
+}
+
+
+def menu_sections(game: Game) -> Iterator[Section]:
+    yield "The game", list(results.game_blocks(game))
+    if game.m * game.n > CELLS_SOLVED:
+        yield "Menus", [Note(f"Left out: all analysis, past {CELLS_SOLVED:,} cells. Try `value`.")]
+        return
+    menus: list[Menu] = [no_swap_regret_menu(game), no_regret_menu(game)]
+    listing = [(menu, results.few_vertices(menu)) for menu in menus]
+    if listing[0][1] is not None:
+        menus.insert(1, mean_based := mean_based_menu(game))
+        listing.insert(1, (mean_based, mean_based.vertices))
+    yield "Menus", list(_overview(game, menus))
+    yield "Pareto-optimality", list(_optimality(game, menus))
+    yield "Dominance", list(_dominance(game, listing))
+    if game.optimizer:
+        yield "Against a mean-based learner", list(_exploit(game))
+        yield exact_section(NormalFormGame.from_game(game))
+    yield "Vertices", [block for pair in listing for block in results.vertex_blocks(*pair)]
+
+
+def _overview(game: Game, menus: list[Menu]) -> Iterator[Block]:
+    yield Text(
+        "A learner's menu is the set of average plays that an optimizer can steer it to. "
+        "M_NSR is the menu of every no-swap-regret learner, M_MB is what every mean-based learner "
+        "concedes, and M_NR is the most that a no-regret learner can concede. "
+        f"Each leaves the learner at least its zero-sum value, {short(zero_sum(game).value)}."
+    )
+    if game.m * game.n > CELLS_JUDGED:
+        yield Note(f"Left out: the picture, past {CELLS_JUDGED:,} cells. Try `value --plot`.")
+    elif game.optimizer:
+        caption = "The optimizer picks a menu's rightmost point, and among those the highest."
+        yield Image(plot_menus(*menus), caption)
+    else:
+        caption = "With no u_O, the menus are spread by what one swap would gain the learner."
+        yield Image(plot_menus(*menus), caption)
+    if game.optimizer:
+        outcomes = [(str(menu), menu.value()) for menu in menus]
+        rows = [(name, outcome.optimizer, outcome.learner) for name, outcome in outcomes]
+        yield Table(["menu", "optimizer", "learner"], rows, "Payoffs at the optimizer's choice")
+        for name, outcome in outcomes:
+            yield Text(f"From {name} it picks {profile_text(game, outcome.profile, short)}.")
+    else:
+        yield Note("Left out: the optimizer's choice. Give u_O with `--optimizer FILE`.")
+    if len(menus) == 2:
+        yield Note("Left out: M_MB, which is built from a list of vertices too long for this page.")
+    elif not menus[1].complete:
+        yield Note("Only an inner bound of M_MB is known for this game. M_MB may have more points.")
+
+
+def _optimality(game: Game, menus: list[Menu]) -> Iterator[Block]:
+    if game.m * game.n > CELLS_JUDGED:
+        yield Note(f"Left out, past {CELLS_JUDGED:,} cells. Try `pareto`.")
+        return
+    for menu in menus:
+        verdict = pareto_optimality(menu, SECONDS)
+        yield Text(f"{menu.name}: {verdict.label}, because {verdict.reason}.")
+    if not broken_assumptions(game):
+        yield Text("The game meets both standing assumptions of Section 2.")
+
+
+def _dominance(game: Game, listing: Listing) -> Iterator[Block]:
+    left_out = []
+    for (first, ours), (second, theirs) in combinations(listing, 2):
+        if ours is None or theirs is None or len(ours) * len(theirs) > PAIRS_COMPARED:
+            left_out.append(f"{first.name} against {second.name}")
+        else:
+            yield from results.comparison_blocks(
+                compare(first, second), str(first), str(second), game
+            )
+    if left_out:
+        yield Note(f"Left out: {'; '.join(left_out)}. There are many vertices. Try `compare`.")
+
+
+def _exploit(game: Game) -> Iterator[Block]:
+    if game.m * game.n > CELLS_JUDGED:
+        yield Note(f"Left out, past {CELLS_JUDGED:,} cells. Try `exploit`.")
+        return
+    result = exploit(game, seconds=SECONDS)
+    yield from results.exploit_blocks(result, game)
+    yield Image(plot_trajectory(game, result.trajectory), CAPTIONS.get(game.m, CAPTIONS[4]))
+    yield from map(Note, filter(None, [CONCESSION_NOTE, tie_note(game)]))

@@ -1,0 +1,71 @@
+import shutil
+import subprocess
+from fractions import Fraction
+
+import pytest
+
+import paretomenus as pm
+from paretomenus.formats import latex
+from paretomenus.support.errors import TooLargeError
+
+
+def test_each_vertex_has_a_row(run, saved, contract, tmp_path):
+    assert run("menu", saved(contract), "mb", "-o", tmp_path / "menu.tex").exit_code == 0
+    table = (tmp_path / "menu.tex").read_text()
+    assert table.count(r"\tabularnewline") == 8
+    assert r"$0$ & $\frac{7}{3}$ & $\frac{1}{12}$ & \raggedright $\frac{1}{2}\,\mbox{N}" in table
+
+
+def test_an_inner_bound_says_so():
+    assert "inner bound" in latex.latex_table(
+        pm.mean_based_menu(pm.read_game("rock-paper-scissors"))
+    )
+
+
+def test_powers_of_ten_stay_short():
+    assert latex.latex_number(Fraction(-3 * 10**400, 7)) == r"-\frac{3 \cdot 10^{400}}{7}"
+    assert latex.latex_number(Fraction(1, 10**14)) == r"\frac{1}{10^{14}}"
+    assert latex.latex_number(Fraction(0)) == "0"
+
+
+def test_too_many_rows_are_refused(contract, monkeypatch):
+    monkeypatch.setattr(latex, "MAX_ROWS", 5)
+    with pytest.raises(TooLargeError, match="6 vertices"):
+        latex.latex_table(pm.no_swap_regret_menu(contract))
+
+
+def test_json_is_read_back(run, saved, contract, tmp_path):
+    assert run("menu", saved(contract), "nr", "--output", tmp_path / "menu.json").exit_code == 0
+    assert pm.read_menu(contract, tmp_path / "menu.json") == pm.no_regret_menu(contract)
+
+
+def test_the_game_is_not_overwritten(run, saved, contract):
+    path = saved(contract)
+    assert "holds the game" in run("menu", path, "nr", "-o", path).stderr
+    assert pm.read_game(path) == contract
+
+
+def test_commands_in_names_are_escaped():
+    assert latex.latex_text("\\def\n$_%") == r"\textbackslash{}def \$\_\%"
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_the_tables_compile(contract, tmp_path):
+    names = [r"\undefined{", "}$&#^_~%<>|`\"'--é\n\n[1]", "^^5cundefined −1"]
+    game = pm.Game(contract.learner, None, names[:2], names)
+    pm.write_menu(pm.no_swap_regret_menu(game), tmp_path / "short.tex")
+    pm.write_menu(pm.no_regret_menu(pm.read_game("rock-paper-scissors")), tmp_path / "long.tex")
+    assert "longtable" in (tmp_path / "long.tex").read_text()
+    (tmp_path / "paper.tex").write_text(
+        r"\documentclass{article}\usepackage{longtable}"
+        r"\begin{document}\input{short}\par\input{long}\end{document}"
+    )
+    command = [
+        "pdflatex",
+        "-no-shell-escape",
+        "-halt-on-error",
+        "-interaction=nonstopmode",
+        "paper",
+    ]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=120)
+    assert done.returncode == 0, done.stdout

@@ -1,0 +1,103 @@
+import html
+import re
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import paretomenus as pm
+from paretomenus.games.building import Decision, build_tree
+from paretomenus.games.normal_form import NormalFormGame
+from paretomenus.menus.intersection import Intersection
+from paretomenus.reports import menu_sections
+
+
+def words(markup):
+    """What a reader sees, with the cells of a table apart."""
+    spaced = re.sub(r"</t[dh]>", " ", re.sub(r"(?s)<style>.*</style>", "", markup))
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", spaced)).split())
+
+
+@pytest.fixture
+def report(tmp_path):
+    def text_of(game):
+        pm.write_report(game, tmp_path / "page.html")
+        return words((tmp_path / "page.html").read_text("utf-8"))
+
+    return text_of
+
+
+def test_the_page_of_game_4(report, contract):
+    page = report(contract)
+    assert "MNSR 2 1/2 MMB 7/3 0 MNR 25/9 0" in page
+    assert "MNSR: Pareto-optimal" in page
+    assert "MMB: not Pareto-optimal" in page
+    assert "MNSR and MNR are incomparable" in page
+    assert "1/2 1/3 × N + 2/3 × Y C 1/2 N B" in page
+    assert "Left out" not in page
+
+
+def test_a_spreadsheet_becomes_a_page(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "prices.csv").write_text(";Low;High\r\nCalm;0,1;1234,56\r\nStorm;0,37;-2\r\n")
+    assert run("report", "prices.csv").stdout == "Wrote prices-report.html\n"
+    page = words((tmp_path / "prices-report.html").read_text("utf-8"))
+    assert "Low High Calm 0.1 1234.56 Storm 0.37 −2" in page
+    assert "Left out: the optimizer's choice" in page
+
+
+def test_a_large_game_lists_no_vertices_and_says_so(report, monkeypatch):
+    monkeypatch.setattr(menu_sections, "CELLS_JUDGED", 100)
+    monkeypatch.delattr(Intersection, "list_vertices")
+    monkeypatch.setattr(menu_sections, "mean_based_menu", None)
+    game = pm.Game(*np.random.default_rng(0).integers(-99, 99, (2, 35, 15)))
+    page = report(game)
+    assert "the first 30 × 15 of 35 × 15" in page
+    for part in ["the picture", "MMB", "the vertices of MNSR", "the vertices of MNR"]:
+        assert f"Left out: {part}" in page
+
+
+@pytest.mark.parametrize("payoffs", [[[0]], [[0, 0]] * 3, [[10**400, 0], [0, 10**400]]], ids=len)
+def test_degenerate_and_huge_payoffs(report, payoffs):
+    assert "MNSR: Pareto-optimal" in report(pm.Game(payoffs, payoffs))
+
+
+def test_a_tree(report):
+    page = report(pm.read_game("signals"))
+    assert "coarse correlated (external) 61/12" in page
+    assert "correlated (swap) 9/2" in page
+    assert "Payoffs at the end" in page
+
+
+def test_three_players_with_payoffs_beyond_floats(report):
+    match = np.zeros((2, 2, 2), object)
+    match[0, 0, 0] = Fraction(10**400)
+    page = report(NormalFormGame.from_arrays(match, match, match))
+    assert "correlated (swap) 3e400 1e400 1e400 1e400" in page
+    assert "beyond the range of floats" in page
+
+
+def test_a_tree_without_perfect_recall(report):
+    forgets = Decision(0, "lost", {"on": [1], "off": [0]})
+    page = report(build_tree(Decision(0, "start", {"a": forgets, "b": forgets}), players=1))
+    assert "Player 1 2 1/2" in page
+    assert "needs perfect recall" in page
+
+
+def test_notebooks_show_results(oddly_named):
+    nsr, mb = pm.no_swap_regret_menu(oddly_named), pm.mean_based_menu(oddly_named)
+    for result, expected in [
+        (oddly_named, oddly_named.rows[1]),
+        (mb, f"{oddly_named.rows[1]}⊗{oddly_named.columns[2]}"),
+        (pm.compare(nsr, mb), "The first menu and the second menu are incomparable"),
+        (pm.pareto_optimality(mb), "This menu dominates it. The vertices"),
+    ]:
+        markup = result._repr_html_()
+        assert expected in words(markup)
+        assert "<script" not in markup
+        assert "<img src=x" not in markup
+
+
+def test_a_notebook_does_not_list_a_large_menu():
+    game = pm.Game(np.random.default_rng(0).integers(-99, 99, (30, 30)))
+    assert "Left out: the vertices" in words(pm.no_regret_menu(game)._repr_html_())
