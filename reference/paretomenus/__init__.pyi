@@ -52,3 +52,7 @@ from .reports.menu_plots import plot_design as plot_design
 from .reports.menu_plots import plot_menus as plot_menus
 from .reports.notebook import as_html as as_html
 from .reports.trajectory_plots import plot_trajectory as plot_trajectory
+from .reports.check_page import plot_check as plot_check
+from .reports.check_page import write_check_report as write_check_report
+from .checks.adapters import from_history as from_history
+from .checks.adapters import from_losses as from_losses

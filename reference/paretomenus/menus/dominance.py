@@ -46,15 +46,20 @@ def compare(first: Menu, second: Menu) -> Comparison:
 
 def better_at(first: Menu, second: Menu) -> Matrix | None:
     """A u_O in [−1, 1] with V_L(first, u_O) > V_L(second, u_O), or None if there is none."""
-    for u in _likely_witnesses(first):
-        if _is_better(first, second, u):
-            return _simplified(first, second, u)
+    if guess := guess_better_at(first, second):
+        return guess
     separations = [separating_payoff(first, second), separating_payoff(second, first)]
     if not any(separations):
         return None
     swept = (better_along(first, second, u) for u in separations if u)
     witness = next(filter(None, swept), None) or _better_at_some_vertices(first, second)
     return _simplified(first, second, witness) if witness else None
+
+
+def guess_better_at(first: Menu, second: Menu) -> Matrix | None:
+    """A witness among a few likely optimizers. It lists no vertices, and None proves nothing."""
+    found = (u for u in _likely_witnesses(first) if _is_better(first, second, u))
+    return next((_simplified(first, second, u) for u in found), None)
 
 
 def separating_payoff(inner: Menu, outer: Menu) -> Matrix | None:

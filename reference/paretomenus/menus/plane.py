@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
-from paretomenus.exact.linear import Matrix, combine_matrices, negated
+from paretomenus.exact.linear import Matrix, flatten, negated, reshape
 from paretomenus.games.game import Game
 from paretomenus.games.values import Outcome
 from paretomenus.menus.menu import Menu
@@ -29,7 +29,8 @@ class Frontier:
 
 def tilted(game: Game, u: Matrix, t: Fraction) -> Matrix:
     """u + t·u_L: an optimizer who also cares about the learner, by t."""
-    return combine_matrices([Fraction(1), t], [u, game.learner])
+    pairs = zip(flatten(u), flatten(game.learner), strict=True)
+    return reshape([own + t * other for own, other in pairs], game.n)
 
 
 def frontier(menu: Menu, u: Matrix) -> Frontier:
