@@ -6,12 +6,12 @@ from typing import Any, TypeAlias
 
 import click
 
-from paretomenus.formats import read
+from paretomenus.formats.read import AnyGame, as_full_game, as_matrix_game, read_as_given
+from paretomenus.games.extensive_form import ExtensiveFormGame
 from paretomenus.games.normal_form import Side
 from paretomenus.support.errors import InputError
 
 Command: TypeAlias = Callable[..., None]
-Reader: TypeAlias = Callable[[str, str | None, Side], object]
 
 optimizer_option = click.option(
     "--optimizer", metavar="FILE", help="The optimizer's payoffs, laid out like the learner's."
@@ -26,26 +26,37 @@ learner_option = click.option(
 
 def game_argument(command: Command) -> Command:
     """Pass the command `game: Game`: two players in normal form."""
-    return _loading(read.read_matrix_game, command)
+    return _loading(as_matrix_game, command)
 
 
 def full_game_argument(command: Command) -> Command:
     """Pass the command `game: NormalFormGame | ExtensiveFormGame`, in the file's player order."""
-    return _loading(read.read_full_game, command)
+    return _loading(as_full_game, command)
 
 
-def _loading(reader: Reader, command: Command) -> Command:
+def any_game_argument(command: Command) -> Command:
+    """Pass the command `game: AnyGame` as the files give it, and `learner: Side`."""
+    return _loading(None, command)
+
+
+def _loading(convert: Callable[[AnyGame, Side], AnyGame] | None, command: Command) -> Command:
     @click.argument("source", metavar="GAME")
     @optimizer_option
     @learner_option
     @wraps(command)
     def loaded(source: str, optimizer: str | None, learner: Side, **others: Any) -> None:
-        game = reader(source, optimizer, learner)
+        game = read_as_given(source, optimizer, learner)
+        if isinstance(game, ExtensiveFormGame) and game.rescaled_chance:
+            note = "chance's probabilities are rounded decimals, and were scaled to sum to 1"
+            click.echo(f"Note: {source}: {note}", err=True)
         try:
-            command(game=game, **others)
+            if convert:
+                command(game=convert(game, learner), **others)
+            else:
+                command(game=game, learner=learner, **others)
         except InputError as error:
-            # A complaint is about the game, unless it opens with another of the command's files.
-            if str(error).startswith(tuple(f"{value}:" for value in others.values())):
+            # A complaint is about the game, unless it opens with one of the command's files.
+            if str(error).startswith(tuple(f"{value}:" for value in (source, *others.values()))):
                 raise
             raise type(error)(f"{source}: {error}") from None
 

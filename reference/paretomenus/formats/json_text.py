@@ -3,12 +3,12 @@
 import json
 from collections import Counter
 from collections.abc import Mapping
-from fractions import Fraction
 from functools import cache
 from reprlib import repr as abridged
 from typing import Any
 
 from paretomenus.exact.numbers import as_fraction
+from paretomenus.formats.naming import naming
 from paretomenus.support.errors import InputError, TooLargeError
 from paretomenus.support.files import FilePath, read_text
 
@@ -18,14 +18,12 @@ VERSION = 1
 def read_json(path: FilePath) -> Any:
     """The file's value, with every number as a Fraction. Errors name the file."""
     text = read_text(path)
-    try:
+    with naming(path):
         return parse_json(text)
-    except InputError as error:
-        raise type(error)(f"{path}: {error}") from None
 
 
 def parse_json(text: str) -> Any:
-    number = cache(_number)
+    number = cache(as_fraction)
     try:
         return json.loads(
             text,
@@ -39,10 +37,6 @@ def parse_json(text: str) -> Any:
         raise InputError(f"{place}: not valid JSON: {error.msg}") from None
     except RecursionError:
         raise TooLargeError("its lists or objects are nested too deeply") from None
-
-
-def _number(text: str) -> Fraction:
-    return as_fraction(text)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

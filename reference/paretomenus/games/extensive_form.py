@@ -12,7 +12,7 @@ from functools import cached_property
 from operator import add
 from typing import NamedTuple, TypeAlias
 
-from paretomenus.exact.linear import Vector, uniform
+from paretomenus.exact.linear import Vector, combine, uniform
 from paretomenus.support.errors import AssumptionError
 
 CHANCE = -1
@@ -63,8 +63,8 @@ class ExtensiveFormGame:
     rescaled_chance: int = field(default=0, compare=False)
     """How many of chance's distributions came as rounded decimals, and were scaled to sum to 1."""
 
-    def histories(self, all_uniform: bool = False) -> Iterator[History]:
-        """One for each node, in order. `all_uniform` treats each player's move as a fair die's."""
+    def histories(self) -> Iterator[History]:
+        """One for each node, in order."""
         count = len(self.players)
         start: tuple[Move | None, ...] = (None,) * count
         waiting = [(Fraction(1), (Fraction(0),) * count, start)]
@@ -76,9 +76,8 @@ class ExtensiveFormGame:
             if index is None:
                 continue
             player, _, actions, probabilities = self.infosets[index]
-            if player == CHANCE or all_uniform:
-                odds = probabilities or uniform(len(actions))
-                waiting += [(chance * p, payoffs, moves) for p in reversed(odds)]
+            if player == CHANCE:
+                waiting += [(chance * p, payoffs, moves) for p in reversed(probabilities)]
             else:
                 waiting += [
                     (chance, payoffs, (*moves[:player], (index, action), *moves[player + 1 :]))
@@ -118,11 +117,16 @@ class ExtensiveFormGame:
 
     def uniform_payoffs(self) -> Vector:
         """What each player expects when all play uniformly at every information set."""
-        expected = [Fraction(0)] * len(self.players)
-        for node, history in zip(self.nodes, self.histories(all_uniform=True), strict=True):
-            for player, paid in enumerate(node.payoffs):
-                expected[player] += history.chance * paid
-        return tuple(expected)
+        values: list[Vector] = []  # Of the subtrees whose parents are still to come.
+        for index, paid in reversed(self.nodes):
+            value = paid or (Fraction(0),) * len(self.players)
+            if index is not None:
+                _, _, actions, probabilities = self.infosets[index]
+                below = [values.pop() for _ in actions]
+                later = combine(probabilities or uniform(len(actions)), below)
+                value = tuple(map(add, paid, later)) if paid else later
+            values.append(value)
+        return values.pop()
 
     def __repr__(self) -> str:
         return f"<ExtensiveFormGame: {len(self.players)} players, {len(self.nodes)} nodes>"

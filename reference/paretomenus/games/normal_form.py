@@ -64,7 +64,7 @@ class NormalFormGame:
     def as_game(self, learner: Side = "column") -> Game:
         """The game between an optimizer and a learner."""
         if len(self.players) != 2:
-            raise InputError(f"this needs two players, and the game has {len(self.players)}")
+            raise InputError(f"this needs two players in normal form, not {len(self.players)}")
         first, second = (reshape(own, self.shape[1]) for own in self.payoffs)
         if learner == "row":
             return Game(transpose(first), transpose(second), *self.actions[::-1])

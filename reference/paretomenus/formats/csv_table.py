@@ -1,0 +1,205 @@
+"""One matrix in a .csv, as a spreadsheet saves it.
+
+From the top: any title lines, perhaps a header of column names, then the rows, each perhaps led
+by its name. Empty rows, and empty columns on either side, mean nothing. A line is skipped or
+taken for names only when it cannot be a row of numbers with a slip in it.
+"""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from paretomenus.exact.linear import Matrix, Vector
+from paretomenus.formats.cells import is_name, is_number, number_reader
+from paretomenus.games.game import Game
+from paretomenus.games.normal_form import numbered
+from paretomenus.support.errors import InputError
+
+SEPARATORS = "\t;|,"
+"""In order of precedence: a comma beside any of the others is part of a number or a name."""
+
+_CORNER = re.compile(r"|#|index|id|(row|action|name)s?|unnamed: 0|\D+[\\/]\D+", re.IGNORECASE)
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+    margin: int = 0
+    """The number of columns that were cut off on the left."""
+
+    def without(self, columns: int) -> "Row":
+        return Row(self.line, self.cells[columns:], self.margin + columns)
+
+    def fault(self, index: int, cause: object) -> str:
+        return f"line {self.line}, column {self.margin + index + 1}: {cause}"
+
+
+def parse_csv(text: str) -> Game:
+    """The game whose learner has this matrix."""
+    separator = _separator(text)
+    rows = _split(text, separator)
+    above = list(takewhile(_is_text, rows))
+    body = rows[len(above) :]
+    if not body:
+        raise InputError("it holds no numbers")
+    margin = min(len(list(takewhile("".__eq__, row.cells))) for row in body)
+    body = [row.without(margin) for row in body]
+    width = Counter(len(row.cells) for row in body).most_common(1)[0][0]
+
+    header = None
+    if _is_numbered_header(body):
+        header, *body = body
+    elif above and _is_header(above[-1].without(margin), width):
+        header = above.pop().without(margin)
+    has_names = _has_row_names(header, body, width)
+    _check_titles(above, width - has_names)
+    matrix = _numbers([row.without(has_names) for row in body], separator)
+    _check_unambiguous(header, body, has_names)
+    return Game(
+        matrix,
+        rows=[_name(row, 0) for row in body] if has_names else None,
+        columns=_column_names(header, len(matrix[0]), has_names) if header else None,
+    )
+
+
+def _separator(text: str) -> str:
+    """The one that most lines put beside a digit."""
+    if declared := re.match(r'"?sep=(.)', text):
+        return declared[1]
+    lines = re.sub(r'"[^"]*"', "0", text).strip().rsplit("\n", 50)[-50:]
+    votes = [
+        next((s for s in SEPARATORS if re.search(rf"[{s}][^\w{s}]{{0,9}}\d|\d[{s}]", line)), None)
+        for line in lines
+    ]
+    if any(votes):
+        return max(SEPARATORS, key=votes.count)
+    return " " if re.search(r"\d +[-−+.]?\d", lines[-1]) else ","
+
+
+def _split(text: str, separator: str) -> list[Row]:
+    """The rows that hold anything, without their trailing empty cells."""
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    rows, line = [], 1
+    try:
+        for record in reader:
+            cells = [cell.strip() for cell in record]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                rows.append(Row(line, cells))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"line {line}: not valid CSV ({error}); check its quotes") from None
+    return rows
+
+
+def _is_text(row: Row) -> bool:
+    return all(is_name(cell) for cell in row.cells if cell)
+
+
+def _is_header(row: Row, width: int) -> bool:
+    """Whether the last line of text names the columns. A title fills one cell."""
+    filled = sum(map(bool, row.cells))
+    return filled > 1 or (width <= 2 and len(row.cells) == width)
+
+
+def _is_numbered_header(body: Sequence[Row]) -> bool:
+    """Whether the first row, though it holds digits, can only be names: as in `,0,1,2`."""
+    corner, *across = body[0].cells
+    down = [row.cells[0] for row in body[1:]]
+    if not (across and down and _CORNER.fullmatch(corner)):
+        return False
+    if corner and any(map(is_name, down)) and all(map(is_number, across)):
+        return False  # The corner may be the first row's name.
+    return across == down or (_are_labels(across) and _are_labels(down))
+
+
+def _are_labels(cells: list[str]) -> bool:
+    """Whether these count from 0 or from 1, or are not all numbers."""
+    counting = list(numbered(len(cells) + 1))
+    return cells in (counting[:-1], counting[1:]) or (all(cells) and not all(map(is_number, cells)))
+
+
+def _has_row_names(header: Row | None, body: Sequence[Row], width: int) -> bool:
+    down = [row.cells[0] for row in body]
+    if width == 1:
+        return False
+    if header and len(header.cells) == width and _CORNER.fullmatch(header.cells[0]):
+        return len(set(down)) == len(down) or not all(map(is_number, down))
+    if header and len(header.cells) == width - 1 and _are_labels(down):
+        return True  # R leaves out the corner.
+    return any(map(is_name, down)) and not any(map(is_number, down))
+
+
+def _check_titles(titles: Sequence[Row], columns: int) -> None:
+    """A title is dropped, so it must not be a row with the wrong separators or no digits."""
+    for row in titles:
+        words = re.split(rf"[\s{SEPARATORS}]+", " ".join(row.cells))
+        numbers = list(takewhile(is_number, reversed(words)))
+        if len(numbers) >= columns or sum(map(bool, row.cells)) >= max(columns, 2):
+            cause = "this is neither a title nor a row of numbers like those below it"
+            raise InputError(f"line {row.line}: {cause}")
+
+
+def _check_unambiguous(header: Row | None, body: Sequence[Row], has_names: bool) -> None:
+    """One cell of text alone may be a name or a mistyped number, unless a corner settles it."""
+    if header and has_names and _CORNER.fullmatch(header.cells[0]):
+        return
+    cause = "this may be a name or a typo; name both rows and columns, and leave the corner empty"
+    if has_names and len(body) == 1:
+        raise InputError(body[0].fault(0, cause))
+    if header and len(body[0].cells) - has_names == 1:
+        raise InputError(header.fault(len(header.cells) - 1, cause))
+
+
+def _numbers(rows: Sequence[Row], separator: str) -> Matrix:
+    read = number_reader({cell for row in rows for cell in row.cells}, separator)
+    width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
+    model = next(row for row in rows if len(row.cells) == width)
+
+    def numbers_in(row: Row) -> Vector:
+        numbers = []
+        try:
+            for cell in row.cells:
+                numbers.append(read(cell))
+        except InputError as error:
+            raise type(error)(row.fault(len(numbers), error)) from None
+        if len(numbers) != width:
+            cause = f"this row has {len(numbers)} numbers, but line {model.line} has {width}"
+            raise InputError(row.fault(min(len(numbers), width), cause))
+        return tuple(numbers)
+
+    return tuple(map(numbers_in, rows))
+
+
+def _column_names(header: Row, count: int, has_names: bool) -> list[str]:
+    names = header.without(has_names and len(header.cells) != count)
+    if len(names.cells) != count:
+        cause = f"{len(names.cells)} names stand above {count} columns of numbers"
+        raise InputError(f"line {header.line}: {cause}")
+    return [_name(names, index) for index in range(count)]
+
+
+def _name(row: Row, index: int) -> str:
+    if not row.cells[index]:
+        cause = "it is empty; if the numbers beside it are names, put ' before each"
+        raise InputError(row.fault(index, cause))
+    return row.cells[index].removeprefix("'")
+
+
+def csv_text(matrix: Matrix, rows: Sequence[str], columns: Sequence[str]) -> str:
+    """With a byte-order mark, by which spreadsheets know UTF-8."""
+    named = ([_as_text(name), *row] for name, row in zip(rows, matrix, strict=True))
+    output = io.StringIO()
+    writer = csv.writer(output, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows([["", *map(_as_text, columns)], *named])
+    return "\ufeff" + output.getvalue()
+
+
+def _as_text(name: str) -> str:
+    """An apostrophe keeps a name from being read as a formula or a number."""
+    return name if name[:1].isalpha() and is_name(name) else f"'{name}"

@@ -1,0 +1,158 @@
+r"""What Gambit's two formats share: their tokens, their header and their lists of payoffs.
+
+A token is a quoted text, in which `\"` is the only escape; a whole list in braces that holds no
+other list; a brace; a comma; or a bare word. Line breaks mean nothing.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from fractions import Fraction
+from functools import cache
+from itertools import islice
+from reprlib import repr as abridged
+
+from paretomenus.exact.linear import Vector
+from paretomenus.exact.numbers import as_fraction
+from paretomenus.games.normal_form import numbered_players
+from paretomenus.support.errors import InputError, TooLargeError
+
+MAX_PLAYERS = 100
+MAX_PAYOFFS = 20_000_000
+"""Players × profiles, or players × nodes."""
+
+_TEXT = r'"[^"]*+(?:(?<=\\)"[^"]*+)*+"'
+_WORD = r'[^\s{}",]++'
+_LIST = rf'\{{[^{{}}"]*+(?:{_TEXT}[^{{}}"]*+)*+\}}'
+_TOKEN = re.compile(rf'\s*+({_WORD}|{_TEXT}|{_LIST}|[{{}},]|".*|\Z)', re.DOTALL)
+_ITEM = re.compile(rf"{_WORD}|{_TEXT}|,")
+
+
+class Tokens:
+    """A file's tokens, taken one by one. The empty token marks the end."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._tokens: list[str] = _TOKEN.findall(text)
+        self._taken = 0
+        self.number = cache(as_fraction)  # Large files repeat few numbers.
+
+    @contextmanager
+    def locating_errors(self) -> Iterator[None]:
+        """Put the place of the last token taken before any complaint."""
+        try:
+            last = self._tokens.index("", max(len(self._tokens) - 2, 0)) - 1
+            if self._tokens[last].startswith('"') and not re.fullmatch(_TEXT, self._tokens[last]):
+                self._taken = last + 1
+                raise InputError("a quotation mark is never closed, here or earlier")
+            yield
+        except InputError as error:
+            token = next(islice(_TOKEN.finditer(self._text), max(self._taken - 1, 0), None))
+            start = token.start(1) if token[1] else token.start()
+            line = self._text.count("\n", 0, start) + 1
+            column = start - self._text.rfind("\n", 0, start)
+            raise type(error)(f"line {line}, column {column}: {error}") from None
+
+    def peek(self) -> str:
+        return self._tokens[self._taken]
+
+    def take(self) -> str:
+        self._taken += 1
+        return self._tokens[self._taken - 1]
+
+    def expect(self, allowed: Sequence[str], what: str) -> str:
+        if (token := self.take()) not in allowed:
+            raise unexpected(token, what)
+        return token
+
+    def text(self, what: str) -> str:
+        return unquoted(self.take(), what)
+
+    def optional_text(self) -> str | None:
+        return self.text("a text") if self._tokens[self._taken][:1] == '"' else None
+
+    def integer(self, what: str) -> int:
+        return whole_number(self.take(), what)
+
+    def words(self, count: int, what: str) -> Iterator[str]:
+        """The next `count` tokens."""
+        first = self._taken
+        for self._taken, word in enumerate(self._tokens[first : first + count], first + 1):
+            if not word:
+                raise InputError(
+                    f"the file ends after {self._taken - first - 1:,} of {count:,} {what}"
+                )
+            yield word
+
+    def braces(self, what: str) -> str:
+        """A list in braces, still as one token, so that a repeated list is split only once."""
+        token = self.take()
+        if token == "{":
+            raise InputError(f"the braces around {what} are never closed")
+        if token[:1] != "{":
+            raise unexpected(token, f"{what}, in braces")
+        return token
+
+    def payoffs(self, words: Sequence[str], players: int) -> Vector:
+        """One number for each player. A comma may follow each."""
+        numbers = [word for word in words if word != ","]
+        if len(numbers) != players:
+            raise InputError(f"an outcome has {len(numbers)} payoffs, for {players} players")
+        if words[0] == "," or ",," in "".join(words):
+            raise InputError("a comma in an outcome follows no payoff")
+        return tuple(map(self.number, numbers))
+
+
+def items(braces: str) -> list[str]:
+    """The tokens inside a list."""
+    return _ITEM.findall(braces)
+
+
+def unexpected(token: str, what: str) -> InputError:
+    return InputError(
+        f"expected {what}, found {abridged(token) if token else 'the end of the file'}"
+    )
+
+
+def unquoted(token: str, what: str) -> str:
+    if token[:1] != '"':
+        raise unexpected(token, f"{what}, in quotation marks")
+    return token[1:-1].replace('\\"', '"')
+
+
+def whole_number(token: str, what: str) -> int:
+    if not token.isdecimal() or len(token) > 30:
+        raise unexpected(token, what)
+    return int(token)
+
+
+def read_header(tokens: Tokens, kind: str, version: str) -> tuple[str, ...]:
+    """Take the header as far as the players, and return their names."""
+    for allowed in ([kind], [version], ["R", "D"]):
+        tokens.expect(allowed, f"the header {kind} {version} R")
+    tokens.text("the title")
+    names = [unquoted(item, "a player's name") for item in items(tokens.braces("the players"))]
+    if not names:
+        raise InputError("the game has no players")
+    if len(names) > MAX_PLAYERS:
+        raise TooLargeError(f"{len(names):,} players are past the limit of {MAX_PLAYERS}")
+    return or_else(names, numbered_players(len(names)))
+
+
+def or_else(names: Sequence[str], defaults: Sequence[str]) -> tuple[str, ...]:
+    """The names, with defaults for those that are blank."""
+    return tuple(name.strip() or default for name, default in zip(names, defaults, strict=True))
+
+
+def header_text(kind: str, version: str, players: Iterable[str]) -> str:
+    return f'{kind} {version} R "" {braced(map(quoted, players))}'
+
+
+def quoted(name: str) -> str:
+    if name.endswith("\\"):
+        raise InputError(f"Gambit's formats cannot hold the name {name}, which ends in a backslash")
+    return '"' + name.replace('"', '\\"') + '"'
+
+
+def braced(parts: Iterable[str | Fraction]) -> str:
+    return "{ " + " ".join(map(str, parts)) + " }"

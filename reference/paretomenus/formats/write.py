@@ -1,0 +1,58 @@
+"""Save a game, in the format that the file's name asks for."""
+
+from pathlib import Path
+
+from paretomenus.formats.csv_table import csv_text
+from paretomenus.formats.efg import efg_text
+from paretomenus.formats.json_game import json_game_text
+from paretomenus.formats.naming import naming
+from paretomenus.formats.nfg import nfg_text
+from paretomenus.formats.read import AnyGame, as_full_game, as_matrix_game
+from paretomenus.games.building import as_tree
+from paretomenus.games.extensive_form import ExtensiveFormGame
+from paretomenus.games.game import Game
+from paretomenus.support.errors import InputError
+from paretomenus.support.files import FilePath, write_whole
+
+
+def write_game(game: AnyGame, path: FilePath, optimizer: FilePath | None = None) -> None:
+    """Write a .json, .csv, .nfg or .efg file, whole or not at all. `read_game` reads it back.
+
+    A .csv holds one matrix, so the optimizer's payoffs go to a second .csv, `optimizer`.
+    """
+    with naming(path):
+        if Path(path).suffix.lower() == ".csv":
+            files = _csv_files(as_matrix_game(game), path, optimizer)
+        elif optimizer is not None:
+            raise InputError("only a .csv takes a second file for the optimizer's payoffs")
+        else:
+            files = {path: _text(game, Path(path).suffix.lower())}
+    for target, text in files.items():
+        write_whole(target, text)
+
+
+def _text(game: AnyGame, suffix: str) -> str:
+    if suffix == ".json":
+        return json_game_text(as_matrix_game(game))
+    if suffix not in (".nfg", ".efg"):
+        raise InputError("expected a name ending in .json, .csv, .nfg or .efg")
+    full = as_full_game(game)
+    if not isinstance(full, ExtensiveFormGame):
+        return nfg_text(full) if suffix == ".nfg" else efg_text(as_tree(full))
+    if suffix == ".nfg":
+        raise InputError("a tree can only be written as .efg")
+    return efg_text(full)
+
+
+def _csv_files(game: Game, path: FilePath, optimizer: FilePath | None) -> dict[FilePath, str]:
+    files = {path: csv_text(game.learner, game.rows, game.columns)}
+    if optimizer is None:
+        if game.optimizer is not None:
+            raise InputError("a .csv holds one matrix; name a second for the optimizer's payoffs")
+        return files
+    if (
+        Path(optimizer).suffix.lower() != ".csv"
+        or Path(optimizer).resolve() == Path(path).resolve()
+    ):
+        raise InputError(f"the optimizer's payoffs need a .csv of their own, not {optimizer}")
+    return files | {optimizer: csv_text(game.optimizer_payoffs(), game.rows, game.columns)}
