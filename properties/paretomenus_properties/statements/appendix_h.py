@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import product
+from itertools import permutations, product
 
 import numpy as np
 import z3
@@ -109,16 +109,26 @@ def in_every_game_it_has_the_properties_of_lemma_5_12(draw: Draw) -> None:
     )
 
 
-@exact("def-H.5", cases=["dominates", "does not dominate"], share=0.5)
+@exact("def-H.5", cases=["dominates", "each does better somewhere"], share=0.6)
 def dominance_agrees_with_its_definition_on_a_sample_of_games(draw: Draw) -> None:
     sample = draw(SAMPLES)
-    any_pair = st.tuples(st.sampled_from(POOL), st.sampled_from(POOL))
+    any_pair = st.sampled_from(list(permutations(POOL, 2)))
     first, second = draw(any_pair | st.sampled_from(list(zip(POOL[4:], POOL, strict=False))))
     gains = appendix_h.gains_without_loss(first, second, sample)
     assert bool(gains) == dominates(first, second, sample)
-    meets("dominates" if gains else "does not dominate")
+    is_ever_better = any(solver.is_ever_better(first.menu(g), second.menu(g)) for g in sample)
+    meets("dominates" if gains else "each does better somewhere", is_ever_better)
     for game, box in gains.items():
         assert solver.is_always_better(first.menu(game), second.menu(game), box)
+
+
+@exact("def-H.5")
+def a_loss_in_one_game_outweighs_a_gain_in_another() -> None:
+    favourable, mirrored = Game([[1, 0], ["1/2", 0]]), Game([[0, 1], [0, "1/2"]])
+    first, second = constant(0), constant(1)
+    assert dominates(first, second, [favourable]) and dominates(second, first, [mirrored])
+    assert list(appendix_h.gains_without_loss(first, second, [favourable])) == [favourable]
+    assert not appendix_h.gains_without_loss(first, second, [favourable, mirrored])
 
 
 @exact("lem-H.6", cases=["patched", "left alone"], share=0.5)
