@@ -30,7 +30,7 @@ class Schedule:
         moves = np.array(self.moves, dtype=float)
         ends = np.cumsum(np.ones(len(moves)) if self.shares is None else self.shares)
         phase = (np.arange(horizon) + 0.5) / (self.scale * horizon**self.power) % 1
-        return moves[np.searchsorted(ends / ends[-1], phase)]
+        return moves.take(np.searchsorted(ends / ends[-1], phase), axis=0)
 
     @property
     def is_steady(self) -> bool:
@@ -60,7 +60,7 @@ class Reactive:
 Adversary: TypeAlias = Schedule | Reactive
 
 ROCK_PAPER_SCISSORS = np.array([[0.0, 1, -1], [-1, 0, 1], [1, -1, 0]])
-RELAY = [[1, 0.5, -1], [-1, 1, -1], [-1, -0.5, 1]], [4, 1, 5]
+RELAY = np.array([[1, 0.5, -1], [-1, 1, -1], [-1, -0.5, 1]]), [4, 1, 5]
 """The second action leads only while the third pays more: Theorem 5.3's idea, with wide gaps."""
 
 
@@ -82,13 +82,14 @@ def agnostic_battery() -> list[Adversary]:
         Schedule("alternation", 2, wins[2], scale=2, power=0),
         Schedule("alternation", 4, [[-1, 1, -1, 1], [1, -1, 1, -1]], scale=2, power=0),
         Schedule("a fast cycle", 3, ROCK_PAPER_SCISSORS, scale=9, power=0),
-        Schedule("often ahead, but worse", 2, [[0.25, 0], [-1, 1]], [3, 1], scale=4, power=0),
+        Schedule("often ahead, but worse", 2, [[0.25, 0.0], [-1.0, 1.0]], [3, 1], scale=4, power=0),
         Schedule("steady against erratic", 2, [[0, 1], [0, -1]], [3, 2], scale=5, power=0),
         Schedule("steady against erratic", 2, [[0, -1], [0, 1]], [3, 2], scale=5, power=0),
         Schedule("a relay", 3, relay, legs),
         Schedule("a relay", 6, np.pad(relay, ((0, 0), (3, 0)), constant_values=-1), legs),
         Schedule("Theorem 5.3's trajectory", 3, [[0, 1 / 3, 1 / 3], [0, -1 / 3, -1]]),
         *(Reactive("the least payoff each round", n, -wins[n]) for n in (2, 3, 7)),
+        Reactive("the least payoff, at odds of 2 to 1", 2, np.array([[-0.5, 1], [0.5, -1]])),
         *_cycles(wins[2], ROCK_PAPER_SCISSORS, 2, 3),
     ]
 

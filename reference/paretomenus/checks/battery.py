@@ -44,7 +44,8 @@ class Trial:
 
     def measure(self, adversary: Adversary, horizon: int) -> dict[tuple[str, bool], float]:
         """The excess for each claim; against a steady adversary, that of the second half too."""
-        runs, found = self.runs(adversary, horizon), {}
+        runs = self.runs(adversary, horizon)
+        found: dict[tuple[str, bool], float] = {}
         for late in (False, True)[: 1 + (isinstance(adversary, Schedule) and adversary.is_steady)]:
             each = [excesses(self.subject, *run, skip=late * horizon // 2) for run in runs]
             found |= {(c, late): median(excess[c].value for excess in each) for c in CLAIMS}
@@ -94,12 +95,16 @@ class Battery:
         return [trend for trend in self.trends[claim].values() if trend.horizon == horizon]
 
     def threats(self, claim: str, horizon: int, count: int) -> list[Adversary]:
-        """The largest excess, the worst outlook among floors, and then the worst outlooks."""
+        """The largest excess and the worst outlooks, and beside them the likeliest floors."""
         live = sorted(self.live(claim, horizon), key=attrgetter("outlook"), reverse=True)
+        ranked = [max(live, key=attrgetter("last")), *live]
+        chosen = list(dict.fromkeys(trend.adversary for trend in ranked))[:count]
         floors = [t for t in live if shows_floors(t, claim) and not t.is_negligible]
-        flat = [trend for trend in floors if trend.outlook > 0.4 * trend.last]
-        ranked = [max(live, key=attrgetter("last")), *flat[:1], *live]
-        return list(dict.fromkeys(trend.adversary for trend in ranked))[:count]
+        for late in (False, True):
+            flat = [t for t in floors if t.late == late and t.outlook > 0.4 * t.last]
+            flat.sort(key=lambda trend: -min(trend.outlook / trend.last, 0.9))
+            chosen += [trend.adversary for trend in flat[:1]]
+        return chosen
 
     def judge(self, claim: str, horizon: int, steps: int) -> tuple[str, Trend]:
         """The verdict, and the trend that it rests on. To fail, a trend stalls for `steps`."""

@@ -8,7 +8,7 @@ from os import PathLike
 from time import time
 from typing import Any
 
-import cloudpickle
+import cloudpickle  # type: ignore[import-untyped]
 
 from paretomenus.checks.adversaries import agnostic_battery, game_battery
 from paretomenus.checks.battery import REPEATS, Battery, Trial
@@ -23,12 +23,17 @@ from paretomenus.checks.subject import Subject
 from paretomenus.checks.verdicts import FIRST_HORIZON, LAST_HORIZON, Bound, Verdict, decide
 from paretomenus.checks.witness import PROTOCOL, Witness
 from paretomenus.formats.read import as_matrix_game, read_game, read_matrix_game
+from paretomenus.games.examples import CONTRACT
 from paretomenus.games.game import Game
 from paretomenus.learners.protocol import ProtocolError
 from paretomenus.support.errors import InputError
 from paretomenus.support.parallel import in_parallel
 
-DEFAULT_GAMES = ("contract", "chicken")
+DEFAULT_GAMES = {
+    # This optimizer gains exactly when the learner plays B and would do better with A.
+    "game (4)": CONTRACT.against([[0, 1, 0], [0, -2, 0]]),
+    "chicken": read_matrix_game("chicken"),
+}
 MAX_HORIZON = 4**11
 
 
@@ -65,9 +70,7 @@ def check_learner(
         if game is None:
             raise InputError(f"{subject.name} is built from a game; say which (--game, game=)")
         subject = replace(subject, game=as_matrix_game(game))
-    games = (
-        {name: as_matrix_game(game)} if game else {g: read_matrix_game(g) for g in DEFAULT_GAMES}
-    )
+    games = {name: as_matrix_game(game)} if game else DEFAULT_GAMES
     try:
         subject = probe(subject, seed)
         trial = _placed(replace(trial, subject=subject))

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from math import sqrt
 
 import numpy as np
 
@@ -65,8 +66,8 @@ def on_game(trial: Trial, name: str, game: Game, verdicts: Mapping[str, Verdict]
     mean_based = mean_based_menu(game) if game.m * game.n <= MAX_CELLS else None
     outside = {
         "nsr": float(max(swap_regret(game.learner, p) for p in profiles)),
-        "mb": mean_based and float(max(map(mean_based.squared_distance, profiles))) ** 0.5,
-        "nr": float(max(0, *(regret(game.learner, p) for p in profiles))),
+        "mb": sqrt(max(map(mean_based.squared_distance, profiles))) if mean_based else None,
+        "nr": float(max(Fraction(0), *(regret(game.learner, p) for p in profiles))),
     }
     value = extracted = None
     if game.optimizer:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from math import inf, sqrt
 from typing import TypeAlias
 
+from paretomenus.checks.adversaries import Adversary
 from paretomenus.checks.battery import Battery
 from paretomenus.checks.guard import OutOfTime
 from paretomenus.checks.measures import (
@@ -22,9 +23,15 @@ from paretomenus.checks.witness import Witness
 Bound: TypeAlias = Callable[[int, int], float]
 """The most total regret, or swap regret, that the user allows at `(n_actions, horizon)`."""
 
-FIRST_HORIZON, DECIDING_HORIZON, LATE_HORIZON, LAST_HORIZON = 256, 4**7, 4**8, 4**9
-QUOTAS = {4**6: 5, 4**7: 3}
+Findings: TypeAlias = dict[str, tuple[str, Trend]]
+
+FIRST_HORIZON, FIRST_VERDICT, DECIDING_HORIZON = 4**4, 4**6, 4**7
+LATE_HORIZON, LAST_HORIZON = 4**8, 4**9
+QUOTAS = {FIRST_VERDICT: 5, DECIDING_HORIZON: 3}
 """Adversaries kept for each claim. Shorter horizons have them all, and longer ones two."""
+CLASH = (
+    "yet Theorem 5.3 rules out either no-swap-regret or mean-based; declare a bound to settle it"
+)
 
 
 @dataclass(frozen=True)
@@ -66,38 +73,42 @@ def decide(battery: Battery, limit: int, bounds: Mapping[str, Bound]) -> dict[st
     return _consistent(verdicts, battery.trial.subject.game is None)
 
 
-def _climb(battery: Battery, limit: int) -> dict[str, tuple[str, Trend]]:
-    findings: dict[str, tuple[str, Trend]] = {}
-    unsettled, horizon = list(CLAIMS), FIRST_HORIZON
+def _climb(battery: Battery, limit: int) -> Findings:
+    findings: Findings = {}
+    horizon = FIRST_HORIZON
     with suppress(OutOfTime):
         battery.add_searched()
-        chosen = battery.adversaries
-        while chosen and horizon <= limit:
+        while horizon <= limit and (chosen := _worth_running(battery, findings, horizon)):
             battery.run(chosen, horizon)
-            for claim in unsettled if horizon >= 4**6 else ():
-                steps = 3 if horizon == DECIDING_HORIZON else 2
-                verdict, trend = battery.judge(claim, horizon, steps)
-                # Past the deciding horizon, a claim that passed has only the late switch to fear.
-                if (
-                    verdict != "passes"
-                    or findings.get(claim, ("",))[0] != "passes"
-                    or horizon <= DECIDING_HORIZON
-                ):
-                    findings[claim] = verdict, trend
-            if horizon >= DECIDING_HORIZON:
-                unsettled = _unsettled(findings)
-            if horizon > FIRST_HORIZON:
-                chosen = [battery.adversaries[0]] * (horizon < LATE_HORIZON and bool(unsettled))
-                for claim in unsettled:
-                    verdict, trend = findings.get(claim, ("", None))
-                    if horizon < DECIDING_HORIZON or verdict != "passes":
-                        chosen += battery.threats(claim, horizon, QUOTAS.get(4 * horizon, 2))
-                        chosen += [trend.adversary] if trend else []
+            for claim in _open_claims(findings, horizon) if horizon >= FIRST_VERDICT else ():
+                found = battery.judge(claim, horizon, 3 if horizon == DECIDING_HORIZON else 2)
+                # A pass stays as it was worded when the full battery last had its say.
+                if found[0] != "passes" or not _has_passed(findings, claim, horizon):
+                    findings[claim] = found
             horizon *= 4
     return findings
 
 
-def _unsettled(findings: Mapping[str, tuple[str, Trend]]) -> list[str]:
+def _worth_running(battery: Battery, findings: Findings, horizon: int) -> list[Adversary]:
+    if horizon < FIRST_VERDICT:
+        return battery.adversaries
+    claims = _open_claims(findings, horizon)
+    chosen = battery.adversaries[:1] if claims and horizon <= LATE_HORIZON else []
+    for claim in claims:
+        if not _has_passed(findings, claim, horizon):
+            chosen += battery.threats(claim, horizon // 4, QUOTAS.get(horizon, 2))
+            chosen += [findings[claim][1].adversary] if findings else []
+    return chosen
+
+
+def _has_passed(findings: Findings, claim: str, horizon: int) -> bool:
+    return horizon > DECIDING_HORIZON and findings[claim][0] == "passes"
+
+
+def _open_claims(findings: Findings, horizon: int) -> list[str]:
+    """Past the deciding horizon, a failure is final."""
+    if horizon <= DECIDING_HORIZON:
+        return list(CLAIMS)
     failed = {claim for claim in CLAIMS if findings[claim][0] == "fails"}
     failed |= {NO_SWAP_REGRET} if NO_REGRET in failed else set()
     return [claim for claim in CLAIMS if claim not in failed]
@@ -159,6 +170,6 @@ def _consistent(verdicts: dict[str, Verdict], agnostic: bool) -> dict[str, Verdi
         verdicts[NO_SWAP_REGRET] = Verdict("fails", reason, witness, swap.curve)
     elif agnostic and swap.verdict == mean_based.verdict == "passes":
         for claim in (NO_SWAP_REGRET, MEAN_BASED):
-            reason = f"{verdicts[claim].reason}; yet Theorem 5.3 rules out one of these two claims, so try a longer --horizon"
+            reason = f"{verdicts[claim].reason}; {CLASH}"
             verdicts[claim] = replace(verdicts[claim], verdict="inconclusive", reason=reason)
     return verdicts

@@ -15,7 +15,7 @@ from paretomenus.learners.ftrl import Hedge, ftrl_rate
 from paretomenus.learners.ggm import ggm_rule
 from paretomenus.learners.protocol import Array, Learner, LearnerFactory, require_counts
 from paretomenus.learners.rule import Rule, RuleLearner, ScoreLearner
-from paretomenus.learners.simplex import softmax
+from paretomenus.learners.simplex import add_to, softmax
 from paretomenus.learners.stationary import eliminate
 
 Columns: TypeAlias = tuple[Any, float, Array]
@@ -26,6 +26,27 @@ Columns: TypeAlias = tuple[Any, float, Array]
 def fixed_point(deviation: Array) -> Array:
     """An x with Mx = x."""
     return eliminate(deviation.T.copy())
+
+
+@compilable
+def settle(deviation: Array) -> Array:
+    """A fixed point, to rounding. A large matrix that mixes fast gives it up in a few products.
+
+    Those are tried for as long as they cost less than elimination.
+    """
+    n, columns = len(deviation), deviation.T
+    x = np.full(n, 1 / n)
+    for _ in range(n // 4 - 4):
+        image = np.zeros(n)
+        for a in range(n):
+            add_to(image, columns[a], x[a])
+        moved = 0.0
+        for a in range(n):
+            moved += abs(image[a] - x[a])
+        if moved < 1e-14:
+            return image
+        x = image
+    return fixed_point(deviation)
 
 
 @cache
@@ -78,7 +99,7 @@ class Swaps:
         return compiled(self.learn_rule)(minimiser, payoffs, play)
 
     def fixed_point(self, deviation: Array) -> Array:
-        return compiled(fixed_point)(deviation)
+        return compiled(settle)(deviation)
 
 
 @compilable
@@ -97,7 +118,7 @@ def learn_replacements(minimiser: tuple[Array, float], payoffs: Array, play: Arr
 
 @cache
 def _swap_rule(learn: Rule) -> Rule:
-    rule: Callable[[Any, Array, Array], Array] = ggm_rule(learn, fixed_point)
+    rule: Callable[[Any, Array, Array], Array] = ggm_rule(learn, settle)
     return composed(rule, learn)
 
 

@@ -1,0 +1,169 @@
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+import pytest
+
+from paretomenus import InputError, play
+from paretomenus import learners as zoo
+from paretomenus.learners.regret_matching import regret_matching
+from paretomenus.learners.simplex import decay, project
+
+COMPILED = [
+    zoo.Hedge,
+    zoo.LazyGradientDescent,
+    zoo.AgileGradientDescent,
+    zoo.OptimisticHedge,
+    zoo.AnytimeHedge,
+    zoo.RegretMatching,
+    zoo.RegretMatchingPlus,
+    zoo.FollowTheLeader,
+    zoo.BlumMansour,
+    zoo.InternalRegret,
+]
+
+
+def noise(horizon, n):
+    return np.random.default_rng(0).uniform(-1, 1, (horizon, n))
+
+
+def phases(n=8):
+    """Each action in turn pays 1, for ever longer."""
+    return (2 * np.eye(n) - 1).repeat(30 + 20 * np.arange(n), axis=0)
+
+
+class Stepped:
+    """Hides a learner's rule, so that `play` steps it as it would a user's."""
+
+    def __init__(self, factory, n_actions, horizon):
+        learner = factory(n_actions, horizon)
+        self.strategy, self.observe = learner.strategy, learner.observe
+
+
+@pytest.mark.parametrize("n", [1, 4, 40])
+@pytest.mark.parametrize("factory", COMPILED)
+def test_the_compiled_loop_plays_what_stepping_plays(factory, n):
+    strategies = play(factory, noise(60, n)).strategies
+    assert np.allclose(strategies, play(partial(Stepped, factory), noise(60, n)).strategies)
+    assert np.allclose(strategies.sum(axis=1), 1) and strategies.min() >= 0
+
+
+@pytest.mark.parametrize(
+    "payoffs", [phases(), noise(500, 3), np.tile([[1, -1], [-1, 1]], (300, 1))]
+)
+@pytest.mark.parametrize(
+    ("factory", "bound", "measure"),
+    [
+        (zoo.Hedge, zoo.hedge_bound, "regret"),
+        (zoo.LazyGradientDescent, partial(zoo.ftrl_bound, regulariser=zoo.QUADRATIC), "regret"),
+        (zoo.RegretMatching, zoo.regret_matching_bound, "regret"),
+        (zoo.RegretMatchingPlus, zoo.regret_matching_bound, "regret"),
+        (zoo.BlumMansour, zoo.blum_mansour_bound, "swap_regret"),
+        (zoo.InternalRegret, lambda n, T: n * zoo.internal_regret_bound(n, T), "swap_regret"),
+    ],
+)
+def test_regret_is_within_its_bound(factory, bound, measure, payoffs):
+    assert getattr(play(factory, payoffs), measure) <= bound(*payoffs.shape[::-1])
+
+
+def test_hedge_has_swap_regret_where_blum_mansour_may_not():
+    assert play(zoo.Hedge, phases()).swap_regret == pytest.approx(929.5, abs=0.1)
+    assert zoo.blum_mansour_bound(8, 800) == pytest.approx(163.1, abs=0.1)
+
+
+def test_hedge_comes_back_from_beyond_the_range_of_floats():
+    payoffs = np.array([[0, 1], [1, 0]]).repeat([800, 801], axis=0)
+    assert play(partial(zoo.Hedge, rate=1), payoffs).strategies[-1].tolist() == [0.5, 0.5]
+
+
+def test_a_users_regulariser_agrees_with_the_closed_form():
+    own = partial(zoo.FTRL, regulariser=zoo.Regulariser(lambda y: y @ y / 2))
+    lazy = play(zoo.LazyGradientDescent, noise(40, 3))
+    assert np.allclose(play(own, noise(40, 3)).strategies, lazy.strategies, atol=1e-5)
+
+
+def test_the_projection_is_nearer_than_any_vertex_direction():
+    for point in 2 * noise(200, 6):
+        nearest = project(point, 1.0, np.empty(6))
+        assert nearest.sum() == pytest.approx(1)
+        assert ((np.eye(6) - nearest) @ (point - nearest)).max() < 1e-12
+
+
+def test_regret_matching_is_exact_on_fractions():
+    regrets, strategy = np.array([Fraction(0)] * 3), np.array([Fraction(1, 3)] * 3)
+    payoffs = np.array([Fraction(1), Fraction(1, 2), Fraction(-1)])
+    played = regret_matching((regrets, 1), payoffs, strategy)
+    assert played.tolist() == [Fraction(5, 7), Fraction(2, 7), 0]
+
+
+def test_blum_mansour_is_gordon_greenwald_marks_over_any_inner_learner():
+    expected = play(partial(zoo.BlumMansour, inner=zoo.Hedge), phases(3)).strategies
+    swaps = zoo.Swaps(3, partial(Stepped, zoo.Hedge))
+    generic = play(lambda n, T: zoo.GordonGreenwaldMarks(swaps, T), phases(3))
+    assert np.allclose(generic.strategies, expected)
+    assert swaps.regret(generic.payoffs.T @ generic.strategies) == pytest.approx(
+        generic.swap_regret
+    )
+
+
+def test_tree_swap_shows_each_level_its_blocks_average():
+    payoffs, learner = noise(16, 3), zoo.TreeSwap(3, 16, depth=2)
+    slow = play(zoo.Hedge, payoffs.reshape(4, 4, 3).mean(axis=1)).strategies.repeat(4, axis=0)
+    fast = np.vstack([play(zoo.Hedge, block).strategies for block in payoffs.reshape(4, 4, 3)])
+    for t, row in enumerate(payoffs):
+        assert np.allclose(learner.points(), [slow[t], fast[t]])
+        learner.observe(row)
+
+
+def test_the_perturbed_leader_draws_actions_and_learns():
+    history = play(partial(zoo.FollowThePerturbedLeader, seed=0), np.tile([0, 1], (2000, 1)))
+    assert set(history.strategies.flat) == {0, 1} and 0 < history.regret < 2 * (2 * 2000) ** 0.5
+
+
+@pytest.mark.parametrize(
+    ("chain", "expected"),
+    [
+        ([[1, 1e-17], [2e-17, 1]], [2 / 3, 1 / 3]),
+        ([[0, 1, 0], [0.5, 0, 0.5], [0, 1, 0]], [1 / 4, 1 / 2, 1 / 4]),
+        ([[0, 1, 0], [0, 1, 0], [0, 0, 1]], [0, 1, 0]),
+        ([[1, 5e-324], [1, 0]], [1, 0]),
+    ],
+)
+def test_stationary_distributions_of_awkward_chains(chain, expected):
+    assert zoo.stationary_distribution(chain) == pytest.approx(expected)
+
+
+def test_a_stationary_distribution_of_fractions_is_exact():
+    chain = [[0, 1], [Fraction(1, 2), Fraction(1, 2)]]
+    assert zoo.stationary_distribution(chain).tolist() == [Fraction(1, 3), Fraction(2, 3)]
+
+
+@pytest.mark.parametrize(
+    ("action", "message"),
+    [
+        (lambda: play(zoo.Hedge, [1, 2]), "T × n"),
+        (lambda: play(zoo.Hedge, [[0, 1], [np.nan, 0]]), "row 2, entry 1"),
+        (lambda: zoo.Hedge(3, 10).observe([1, 0]), "3 finite numbers"),
+        (lambda: zoo.Hedge(3, 0), "horizon"),
+        (lambda: zoo.Hedge(3, 10, rate=-1), "rate"),
+        (lambda: zoo.stationary_distribution([[1, 1], [0, 1]]), "sum to 1"),
+    ],
+)
+def test_bad_input_is_named(action, message):
+    with pytest.raises(InputError, match=message):
+        action()
+
+
+def test_the_vectorised_exponential_has_twelve_digits():
+    xs = np.linspace(0, 49, 500)
+    assert [decay(x) for x in xs] == pytest.approx(np.exp(-xs), rel=1e-12, abs=0)
+    assert decay(0) == 1 and decay(1e4) == decay(1e300) == 0
+
+
+@pytest.mark.parametrize("mixing", [1, 1e-3, 0])
+def test_a_large_matrix_gives_its_fixed_point_however_slowly_it_mixes(mixing):
+    random = np.random.default_rng(0)
+    cycles = np.eye(100)[random.integers(100, size=100)]
+    matrix = (mixing * random.dirichlet([1] * 100, 100) + (1 - mixing) * cycles).T
+    x = zoo.Swaps(100).fixed_point(matrix)
+    assert abs(matrix @ x - x).sum() < 1e-13 and x.sum() == pytest.approx(1)
