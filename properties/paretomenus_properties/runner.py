@@ -4,7 +4,7 @@ import inspect
 import re
 import traceback
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from math import ceil
@@ -64,7 +64,7 @@ def run_property(checked: Property, seed: int, examples: int) -> Run:
                 return run
         run.failure = f'only {run.cases[short[0]]} examples met "{short[0]}"; {needed} must'
     except Exception as error:
-        run.failure = _describe(error, drawn)
+        run.failure = describe(error, drawn)
     return run
 
 
@@ -98,7 +98,8 @@ def _isolated() -> Iterator[None]:
             set_hypothesis_home_dir(None)
 
 
-def _describe(error: Exception, drawn: list[object]) -> str:
+def describe(error: Exception, drawn: Sequence[object] = ()) -> str:
+    """What was raised, by which line, and on what."""
     frame = traceback.extract_tb(error.__traceback__)[-1]
     cause = f"{type(error).__name__}: {error}".removesuffix(": ")
     lines = [f"{cause} at {frame.filename}:{frame.lineno}", f"    {frame.line}"]

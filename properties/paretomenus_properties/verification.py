@@ -9,7 +9,8 @@ from paretomenus.statements.spec import entries, find
 from paretomenus.support.errors import InputError
 from paretomenus.support.parallel import in_parallel
 from paretomenus_properties.defaults import DEFAULT_EXAMPLES, DEFAULT_SEED
-from paretomenus_properties.harness import properties
+from paretomenus_properties.harness import Kind, properties
+from paretomenus_properties.proving import check_proof, is_proved_whole, proofs_of, scope_of
 from paretomenus_properties.runner import run_property
 
 Status = Literal["holds", "repaired", "fails", "cited"]
@@ -21,6 +22,8 @@ class Result:
     id: str
     status: Status
     evidence: Evidence | None
+    scope: str | None
+    """What was proved. It begins "in part only" if that is no more than a step."""
     examples: int
     cases: dict[str, int]
     """How many examples met each hypothesis."""
@@ -43,26 +46,40 @@ def verify(
 
 def verify_one(statement_id: str, seed: int, examples: int) -> Result:
     declared = properties().get(statement_id, [])
-    runs = [run_property(checked, seed, examples) for checked in declared]
-    failures = [
-        f"{checked.function.__name__}: {run.failure}"
-        for checked, run in zip(declared, runs, strict=True)
-        if run.failure
-    ]
+    runs = {checked: run_property(checked, seed, examples) for checked in declared}
+    outcomes = [(checked.function, run.failure) for checked, run in runs.items()]
+    outcomes += [(proof.function, check_proof(proof)) for proof in proofs_of(statement_id)]
+    failures = [f"{function.__name__}: {failure}" for function, failure in outcomes if failure]
     if not declared:
         failures.append("it has no property")
-    kinds = {checked.kind for checked in declared}
-    status: Status = "repaired" if "counterexample" in kinds else "holds"
-    # An exact check of one part does not lift a statement whose other part is only simulated.
-    evidence: Evidence | None = "simulated" if "simulated" in kinds else "exact"
-    if entries()[statement_id].is_cited:
-        status, evidence = "cited", None
     replay = f"Replay: paretomenus verify {statement_id} --seed {seed} --examples {examples}"
     return Result(
         statement_id,
-        "fails" if failures else status,
-        evidence,
-        sum(run.examples for run in runs),
-        {case: count for run in runs for case, count in sorted(run.cases.items())},
+        "fails" if failures else status_if_passing(statement_id),
+        tested_evidence(statement_id) if failures else evidence_if_passing(statement_id),
+        None if failures else scope_of(statement_id),
+        sum(run.examples for checked, run in runs.items() if checked.kind != "counterexample"),
+        {case: count for run in runs.values() for case, count in sorted(run.cases.items())},
         "\n".join([*failures, replay]) if failures else None,
     )
+
+
+def status_if_passing(statement_id: str) -> Status:
+    if entries()[statement_id].is_cited:
+        return "cited"
+    return "repaired" if "counterexample" in _kinds(statement_id) else "holds"
+
+
+def evidence_if_passing(statement_id: str) -> Evidence | None:
+    return "proved" if is_proved_whole(statement_id) else tested_evidence(statement_id)
+
+
+def tested_evidence(statement_id: str) -> Evidence | None:
+    """An exact check of one part does not lift a statement whose other part is only simulated."""
+    if entries()[statement_id].is_cited:
+        return None
+    return "simulated" if "simulated" in _kinds(statement_id) else "exact"
+
+
+def _kinds(statement_id: str) -> set[Kind]:
+    return {checked.kind for checked in properties().get(statement_id, [])}

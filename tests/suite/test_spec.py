@@ -9,7 +9,9 @@ import pytest
 
 from paretomenus.statements.registry import reference_functions
 from paretomenus.statements.spec import entries, plain, spec_folder
+from paretomenus_properties.graph import stale_pictures
 from paretomenus_properties.harness import properties
+from paretomenus_properties.proving import proofs_of, scope_of
 
 
 def test_nothing_is_declared_for_an_unknown_statement():
@@ -24,6 +26,7 @@ def test_the_entry_links_to_its_function_and_its_properties(statement_id):
         "Function": reference_functions()[statement_id],
         "Property": [each.function for each in declared if each.kind in ("exact", "simulated")],
         "Counterexample": [each.function for each in declared if each.kind == "counterexample"],
+        "Proof": [proof.function for proof in proofs_of(statement_id)],
     }
     assert entry.text and entry.fields["As printed"] and parts["Function"] and parts["Property"]
     for field, functions in parts.items():
@@ -31,6 +34,25 @@ def test_the_entry_links_to_its_function_and_its_properties(statement_id):
         files = {function.__name__: Path(inspect.getfile(function)) for function in functions}
         assert {name for name, _ in linked} == set(files)
         assert all(files[name].match(path) for name, path in linked)
+
+
+def test_each_entry_states_the_scope_that_its_proofs_run():
+    for entry in entries().values():
+        assert entry.fields.get("Proved", "").removesuffix(".") == (scope_of(entry.id) or "")
+
+
+def test_an_argued_step_has_a_field_of_its_own_for_cite_to_quote():
+    assert [e.id for e in entries().values() if "argued" in e.fields["Checked"].lower()] == []
+
+
+def test_the_index_links_every_page():
+    index = (spec_folder() / "index.md").read_text("utf-8")
+    unlinked = [page.name for page in spec_folder().iterdir() if f"({page.name})" not in index]
+    assert unlinked == ["index.md"]
+
+
+def test_the_graphs_are_current():
+    assert not stale_pictures(), "run: python -m paretomenus_properties.graph"
 
 
 def test_statements_use_known_ones_and_form_no_cycle():

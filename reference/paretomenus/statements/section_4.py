@@ -30,7 +30,7 @@ def dominating_menu(no_regret: Menu) -> Menu | None:
 
 
 @statement("lem-4.2")
-def with_best_profile(menu: Menu) -> Menu:
+def with_best_profile(menu: Menu) -> Hull:
     """conv(M, φ⁺), which dominates M unless M already holds φ⁺."""
     return Hull(menu.game, [*menu.vertices, *best_profiles(menu.game)])
 
@@ -103,7 +103,7 @@ def payoff_defending(minimal: Menu, rival: Menu) -> Matrix:
 
 
 @statement("thm-4.9")
-def constant_menu(game: Game) -> Menu:
+def constant_menu(game: Game) -> Hull:
     """The x ⊗ j*: the menu of always playing the learner's part of φ⁺. It is minimal."""
     [(_, j)] = best_cells(game)
     return Hull(game, [product(unit(game.m, i), unit(game.n, j)) for i in range(game.m)])

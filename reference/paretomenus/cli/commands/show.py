@@ -7,14 +7,14 @@ import click
 
 from paretomenus.cli.output import json_option, print_json, print_table
 
-LINKS = "Function", "Property", "Counterexample"
+LINKS = "Function", "Property", "Counterexample", "Proof"
 
 
 @click.command("show")
 @click.argument("name", metavar="[ID]", required=False)
 @json_option
 def command(name: str | None, as_json: bool) -> None:
-    """Print a statement with its function and its property.
+    """Print a statement with its function, property and proof.
 
     With no ID, list the statements.
     """
@@ -33,22 +33,25 @@ def _show_one(name: str, as_json: bool) -> None:
     from paretomenus.statements.registry import reference_functions
     from paretomenus.statements.spec import find, plain
     from paretomenus_properties.harness import properties
+    from paretomenus_properties.proving import proofs_of, scope_of
 
     [entry] = find([name])
     source = f"{entry.label} of “{entry.work}”"
     fields = {key: plain(value) for key, value in entry.fields.items() if key not in LINKS}
     functions = [_listing(function) for function in reference_functions()[entry.id]]
     checks = [_listing(checked.function) for checked in properties()[entry.id]]
+    proofs = list(dict.fromkeys(_listing(proof.function) for proof in proofs_of(entry.id)))
     if as_json:
         stated = {"id": entry.id, "title": plain(entry.title), "statement": plain(entry.text)}
         code = {"function": "\n\n".join(functions), "property": "\n\n".join(checks)}
-        print_json({**stated, "source": source, "notes": fields, **code})
+        proved = {"proof": "\n\n".join(proofs) or None, "scope": scope_of(entry.id)}
+        print_json({**stated, "source": source, "notes": fields, **code, **proved})
         return
     click.echo(f"{entry.id}: {plain(entry.title)}\nSource: {source}; spec/{entry.page}\n")
     click.echo(click.wrap_text(plain(entry.text), preserve_paragraphs=True) + "\n")
     for key, value in fields.items():
         click.echo(click.wrap_text(f"{key}: {value}", subsequent_indent="  "))
-    click.echo("\n" + "\n\n".join([*functions, *checks]))
+    click.echo("\n" + "\n\n".join([*functions, *checks, *proofs]))
 
 
 def _listing(function: Callable[..., object]) -> str:

@@ -1,57 +1,81 @@
 """`paretomenus verify`."""
 
 import sys
-from collections import Counter
+from pathlib import Path
+from textwrap import fill, shorten
+from typing import TYPE_CHECKING
 
 import click
 
 from paretomenus.cli.output import json_option, print_json
-from paretomenus_properties.defaults import DEFAULT_EXAMPLES, DEFAULT_SEED
+from paretomenus.cli.suite import examples_option, seed_option
+from paretomenus.cli.workers import jobs_option, scheduler_option
 
-ROW = "{:<26} {:<9} {:<10} {:>8}  {}"
+if TYPE_CHECKING:
+    from paretomenus_properties.verification import Result
+
+WIDTH = 100
+COLUMNS = "{:<25} {:<8} {:<9} {:>8}  "
 
 
 @click.command("verify")
 @click.argument("ids", nargs=-1, metavar="[ID]...")
-@click.option("--seed", default=DEFAULT_SEED, help="Another seed draws other games.")
+@seed_option
+@examples_option
 @click.option(
-    "--examples",
-    type=click.IntRange(min=1),
-    default=DEFAULT_EXAMPLES,
-    help="Examples for each property; a costly one runs a share of them.",
+    "--report",
+    "folder",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Write verification.json and verification.md into this folder.",
 )
-@click.option("--jobs", type=click.IntRange(1, 1024), help="Processes.  [default: all cores]")
+@jobs_option
+@scheduler_option
 @json_option
 def command(
-    ids: tuple[str, ...], seed: int, examples: int, jobs: int | None, as_json: bool
+    ids: tuple[str, ...],
+    seed: int,
+    examples: int,
+    folder: Path | None,
+    jobs: int | None,
+    as_json: bool,
 ) -> None:
-    """Check the statements on random games.
+    """Check the statements, by tests and by proofs.
 
     With no ID, check them all. "repaired" means wrong as printed: the counterexample was
-    reproduced, and the corrected statement holds.
+    reproduced, and the corrected statement holds. "proved" holds within the scope under it.
     """
     from tqdm import tqdm
 
-    from paretomenus.statements.spec import entries, plain
+    from paretomenus_properties.record import Record, prepare_folder
     from paretomenus_properties.verification import verify
 
     running, results = verify(ids, seed, examples, jobs), []
+    if folder:
+        prepare_folder(folder)
     if not as_json:
-        click.echo(ROW.format("statement", "status", "evidence", "examples", "says"))
+        click.echo(COLUMNS.format("statement", "status", "evidence", "examples") + "says")
     for result in running:
         results.append(result)
         if not as_json:
-            title = plain(entries()[result.id].title)
-            tqdm.write(
-                ROW.format(result.id, result.status, result.evidence or "-", result.examples, title)
-            )
-    failed = [result for result in results if result.failure]
+            tqdm.write(_row(result))
+    record, failed = Record(seed, examples, results), [r for r in results if r.failure]
     if as_json:
-        print_json({"seed": seed, "statements": [vars(result) for result in results]})
+        print_json(record.as_json())
     else:
         for result in failed:
             click.echo(f"\n{result.id} fails\n{result.failure}")
-        tally = Counter(result.status for result in results)
-        counts = ", ".join(f"{tally[s]} {s}" for s in ("holds", "repaired", "cited", "fails"))
-        click.echo(f"\n{len(results)} checked with seed {seed}: {counts}.")
+        click.echo(f"\n{record.summary}")
+    if folder:
+        record.save(folder)
     sys.exit(1 if failed else 0)
+
+
+def _row(result: "Result") -> str:
+    from paretomenus.statements.spec import entries, plain
+
+    row = COLUMNS.format(result.id, result.status, result.evidence or "-", result.examples)
+    row += shorten(plain(entries()[result.id].title), WIDTH - len(row), placeholder=" …")
+    if result.scope is None:
+        return row
+    return row + "\n" + fill(f"  proof: {result.scope}", WIDTH, subsequent_indent=" " * 9)

@@ -1,0 +1,76 @@
+"""BibTeX, and sentences that claim no more than was checked."""
+
+from collections.abc import Iterable
+from importlib.metadata import version
+
+from paretomenus.statements.spec import LECTURE, PAPER, entries, plain
+from paretomenus_properties.verification import Result, tested_evidence
+
+_WORKS = {
+    PAPER: (
+        "arunachaleswaran2024pareto",
+        "Arunachaleswaran, Eshwar Ram and Collina, Natalie and Schneider, Jon",
+        {"year": "2024", "note": "Version of 28 July 2024"},
+    ),
+    LECTURE: ("zhang-stronger-notions", "Zhang, Brian", {"howpublished": "Lecture slides"}),
+}
+_TITLE = (
+    r"paretomenus: an executable specification of menus, Pareto-optimal learning and $\Phi$-regret"
+)
+
+
+def bibtex(works: Iterable[str] = _WORKS) -> str:
+    """The software and these works. A venue, DOI or address that is not known is left out."""
+    release = {"howpublished": "Software", "note": f"Version {version('paretomenus')}"}
+    software = _entry(_TITLE, "paretomenus", "{The paretomenus contributors}", release)
+    return "\n\n".join([software, *(_entry(work, *_WORKS[work]) for work in dict.fromkeys(works))])
+
+
+def _entry(title: str, key: str, author: str, rest: dict[str, str]) -> str:
+    fields = {"author": author, "title": f"{{{title}}}", **rest}
+    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items())
+    return f"@misc{{{key},\n{lines}}}"
+
+
+def general_sentence() -> str:
+    """It reports no result, as no check is run for it."""
+    return f"We used {_software()}, an executable specification of “{PAPER}” and “{LECTURE}”."
+
+
+def sentence_for(result: Result, seed: int) -> str:
+    """What one run of a statement's checks allows its user to write."""
+    entry = entries()[result.id]
+    name = f"{entry.label} of “{entry.work}”"
+    if entry.work == LECTURE:
+        name = f"The claim “{plain(entry.title)}” of “{entry.work}”"
+    name += f", as {_software()} states it ({entry.id}),"
+    if result.status == "fails":
+        return f"{name} failed its checks with seed {seed}."
+    if result.status == "cited":
+        return f"{name} is only cited there. The software does not check it."
+    parts = [f"{name} {_evidence(result, seed)}."]
+    if result.status == "repaired":
+        parts.append(
+            "That is a corrected statement: the software reproduced a counterexample to the printed"
+            " one, a finding that the source's authors have not confirmed."
+        )
+    if assumed := entry.fields.get("Assumes"):
+        parts.append(f"Assumed: {plain(assumed)}")
+    if left_out := entry.fields.get("Not computed"):
+        parts.append(f"Not computed: {plain(left_out)}")
+    return " ".join(parts)
+
+
+def _evidence(result: Result, seed: int) -> str:
+    examples = f"{result.examples} example{'s' * (result.examples != 1)} (seed {seed})"
+    tested = f"tested in exact arithmetic on {examples}"
+    if tested_evidence(result.id) == "simulated":
+        tested = f"tested on {examples}, at least in part by finite simulation"
+    if result.evidence == "proved":
+        return f"was {tested}, and proved with z3 within this scope only: {result.scope}"
+    claim = f"was {tested}, which is evidence and not proof"
+    return f"{claim}. It was proved with z3 {result.scope}" if result.scope else claim
+
+
+def _software() -> str:
+    return f"paretomenus {version('paretomenus')}"

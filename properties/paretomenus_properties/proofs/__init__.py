@@ -1,0 +1,1 @@
+"""Proofs of statements for all real inputs of stated sizes. See `proving`."""

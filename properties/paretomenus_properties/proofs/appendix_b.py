@@ -1,0 +1,29 @@
+"""Proofs for Appendix B."""
+
+from types import SimpleNamespace
+from typing import Any
+
+from paretomenus.exact.linear import dot
+from paretomenus.menus.design import Belief
+from paretomenus.statements.appendix_b import single_optimizer_favouring
+from paretomenus_properties.proofs import unknowns
+from paretomenus_properties.proving import FalseVariant, proved
+
+
+def any_menu(name: str, optimizers: int) -> Any:
+    """All that matters of a menu: what the learner gets against each of the optimizers 0, 1, …"""
+    values = unknowns.vector(name, optimizers)
+    return SimpleNamespace(value=lambda optimizer: SimpleNamespace(learner=values[optimizer]))
+
+
+@proved("lem-B.1", "all distributions, and all real values of the learner", optimizers=(1, 4))
+def what_a_distribution_favours_one_of_its_optimizers_does(optimizers: int) -> FalseVariant:
+    """With the menus either way round, this carries over both "never worse" and "once better"."""
+    first, second = any_menu("first", optimizers), any_menu("second", optimizers)
+    numbered: Any = range(optimizers)
+    belief = Belief(unknowns.distribution("weight", optimizers), numbered)
+    gains = [first.value(k).learner - second.value(k).learner for k in numbered]
+    witness: Any = single_optimizer_favouring(first, second, belief)
+    assert (witness is not None) == (dot(belief.weights, gains) > 0)
+    assert witness is None or gains[witness] > 0
+    return lambda: witness is None or all(gain > 0 for gain in gains)

@@ -1,0 +1,64 @@
+"""Proofs for Section 3."""
+
+from itertools import product as cartesian
+from typing import Any
+
+from paretomenus.exact.linear import combine, combine_matrices, dot, total, uniform
+from paretomenus.exact.symbolic import assume, either
+from paretomenus.games.profiles import (
+    action_payoffs,
+    against_pure,
+    best_responses,
+    product,
+    swap_regret,
+)
+from paretomenus.statements.section_3 import best_response_parts, constraint_violations
+from paretomenus_properties.proofs import unknowns
+from paretomenus_properties.proving import FalseVariant, proved, proved_in_part
+
+ALL_PROFILES = "all real u_L and all profiles"
+
+
+@proved_in_part(
+    "thm-3.6",
+    "a transcript's profile breaks (2) and (3) by its average regrets, for all real u_L",
+    m=2,
+    n=2,
+    rounds=(1, 3),
+)
+def violations_are_average_regrets(m: int, n: int, rounds: int) -> FalseVariant:
+    u = unknowns.matrix("u_L", m, n)
+    xs, ys = unknowns.matrix("x", rounds, m), unknowns.matrix("y", rounds, n - 1)
+    played = [(x, (*y, 1 - total(y))) for x, y in zip(xs, ys, strict=True)]
+    profile = combine_matrices(uniform(rounds), [product(x, y) for x, y in played])
+
+    def average_gain(replacement: tuple[int, ...]) -> Any:
+        seen = [(action_payoffs(u, x), y) for x, y in played]
+        return total(dot(y, [r[k] for k in replacement]) - dot(y, r) for r, y in seen) / rounds
+
+    external, swap = constraint_violations(u, profile)
+    assert external == max(average_gain((k,) * n) for k in range(n))
+    assert swap == max(map(average_gain, cartesian(range(n), repeat=n)))
+    return lambda: external == swap
+
+
+@proved("lem-3.7", ALL_PROFILES, m=(2, 3), n=(2, 3))
+def no_swap_regret_means_that_each_part_is_a_best_response(m: int, n: int) -> FalseVariant:
+    u, profile = unknowns.matrix("u_L", m, n), unknowns.profile("φ", m, n)
+    has_none = swap_regret(u, profile) == 0
+    parts = best_response_parts(profile)
+    assert has_none == all(j in best_responses(u, x) for _, x, j in parts)
+    weights = [weight for weight, _, _ in parts]
+    assert total(weights) == 1
+    assert combine_matrices(weights, [against_pure(x, j, n) for _, x, j in parts]) == profile
+    return lambda: not has_none or len(parts) == 1
+
+
+@proved("lem-3.7", ALL_PROFILES, m=(2, 3), n=(2, 3))
+def best_responses_with_one_action_merge_into_one_part(m: int, n: int) -> FalseVariant:
+    """So every point of the hull has such parts."""
+    u, j = unknowns.matrix("u_L", m, n), either(range(n))
+    weights, xs = unknowns.mixture("x", 2, m)
+    assume(all(j in best_responses(u, x) for x in xs))
+    assert j in best_responses(u, combine(weights, xs))
+    return lambda: best_responses(u, combine(weights, xs)) == best_responses(u, xs[0])

@@ -1,0 +1,133 @@
+"""Proofs for Section 4. A menu here is what Theorem 3.3 says that it is."""
+
+from collections.abc import Iterable
+from functools import cache
+from itertools import accumulate, pairwise
+from typing import Any
+
+from paretomenus.exact.linear import Table, dot
+from paretomenus.exact.symbolic import assume, either, unknown
+from paretomenus.games.assumptions import best_cells
+from paretomenus.games.examples import CONTRACT
+from paretomenus.games.profiles import (
+    action_payoffs,
+    against_pure,
+    optimizer_marginal,
+    payoff,
+    product,
+    regret,
+)
+from paretomenus.menus.menu import Hull, Menu
+from paretomenus.menus.no_regret import no_regret_menu
+from paretomenus.menus.no_swap_regret import no_swap_regret_menu
+from paretomenus.statements.section_3 import menu_dominates
+from paretomenus.statements.section_4 import (
+    constant_menu,
+    direction_favouring,
+    menu_dominating_no_regret,
+    with_best_profile,
+)
+from paretomenus_properties.proofs import unknowns
+from paretomenus_properties.proving import FalseVariant, proved, proved_in_part
+
+
+def learner_value(u_learner: Table[Any], u_optimizer: Table[Any], points: Iterable[Any]) -> Any:
+    """V_L on the hull of the points: the optimizer's payoff decides, and then the learner's."""
+    return max((payoff(u_optimizer, point), payoff(u_learner, point)) for point in points)[1]
+
+
+@proved("lem-4.2", "all real u_L and u_O, and all polytopes", m=2, n=2, vertices=(1, 3))
+def adding_the_best_profile_never_loses_and_once_gains(
+    m: int, n: int, vertices: int
+) -> FalseVariant:
+    game = unknowns.game(m, n)
+    u, points = game.learner, [unknowns.profile(f"vertex {k}", m, n) for k in range(vertices)]
+    assume(len(best_cells(game)) == 1)
+    [(i, j)] = best_cells(game)
+    assume(all(point[i][j] < 1 for point in points))  # φ⁺ is a corner, so the hull lacks it.
+    assert all(payoff(u, point) < u[i][j] for point in points)
+    larger = with_best_profile(Hull(game, points, extreme=True)).points
+    assert learner_value(u, u, larger[::-1]) == u[i][j]  # So it gains at u_O = u_L.
+    u_optimizer = unknowns.matrix("u_O", m, n)
+    gain = learner_value(u, u_optimizer, larger) - learner_value(u, u_optimizer, points)
+    assert gain >= 0
+    return lambda: gain > 0
+
+
+@proved_in_part("lem-4.3", "both bounds on U⁻, for all real u_L", m=2, n=2)
+def a_saddle_point_bounds_the_minimum_value(m: int, n: int) -> FalseVariant:
+    """At a saddle point, what x concedes and what y secures are both U_ZS."""
+    u, profile = unknowns.matrix("u_L", m, n), unknowns.profile("φ", m, n)
+    x, y = optimizer_marginal(profile), unknowns.mix_of_two("y")
+    concedes, secures = max(action_payoffs(u, x)), min(dot(row, y) for row in u)
+    assert secures <= payoff(u, product(x, y)) <= concedes  # A menu has some such x ⊗ y.
+    assume(regret(u, profile) <= 0)
+    assert payoff(u, profile) >= concedes
+    return lambda: payoff(u, profile) == concedes
+
+
+@proved("lem-4.5", "all concave curves made of straight pieces of equal width", pieces=(1, 3))
+def the_direction_picks_a_point_of_f_further_right(pieces: int) -> FalseVariant:
+    end = unknown("f(b)")
+
+    def concave(name: str) -> list[Any]:
+        slopes = unknowns.vector(f"slope of {name}", pieces)
+        assume(all(left >= right for left, right in pairwise(slopes)))
+        return list(accumulate((-slope for slope in reversed(slopes)), initial=end))[::-1]
+
+    def only_maximiser(curve: list[Any], c: Any) -> int:
+        scores = [c * x + height for x, height in enumerate(curve)]
+        [best] = (x for x, score in enumerate(scores) if score == max(scores))
+        return best
+
+    f, g = concave("f"), concave("g")
+    assume(f[0] <= g[0] and f != g)
+    c = direction_favouring(f, g)
+    assert only_maximiser(f, c) > only_maximiser(g, c)
+    return lambda: only_maximiser(f, -c) > only_maximiser(g, -c)
+
+
+@proved("thm-4.9", "all real u_L, against every menu as Theorem 3.3 describes them", m=2, n=(2, 3))
+def every_other_menu_loses_to_the_constant_one(m: int, n: int) -> FalseVariant:
+    """Take the optimizer who is paid whenever the learner does not play j*."""
+    game = unknowns.game(m, n)
+    assume(len(best_cells(game)) == 1)
+    [(_, j)], u = best_cells(game), game.learner
+    u_optimizer = [[int(column != j) for column in range(n)]] * m
+    value = learner_value(u, u_optimizer, constant_menu(game).points)
+    if either(["some point pays this optimizer", "none does"]) == "none does":
+        # The rival's answer to each x is then x ⊗ j*, so it is the constant menu itself.
+        x = unknowns.distribution("x", m)
+        picked = product(x, unknowns.distribution("y", n))
+        assume(payoff(u_optimizer, picked) == 0)
+        assert picked == against_pure(x, j, n)
+    else:
+        picked = unknowns.profile("the optimizer's choice", m, n)
+        assume(payoff(u_optimizer, picked) > 0)
+        assert payoff(u, picked) < value
+    return lambda: payoff(u, picked) < value
+
+
+@cache
+def no_regret_menu_and_better() -> tuple[Menu, Menu]:
+    """In game (4). The second contains M_NSR, so it is a menu, and it is better at one u_O."""
+    menu, better = no_regret_menu(CONTRACT), menu_dominating_no_regret()
+    assert better is not None
+    assert set(no_swap_regret_menu(CONTRACT).vertices) <= set(better.vertices)
+    u, witness = CONTRACT.learner, menu_dominates(better, menu)
+    assert witness is not None
+    assert learner_value(u, witness, better.vertices) > learner_value(u, witness, menu.vertices)
+    return menu, better
+
+
+@proved("cor-4.12", "game (4), against all real u_O")
+def the_trimmed_menu_never_loses_to_the_no_regret_one() -> FalseVariant:
+    (menu, better), u = no_regret_menu_and_better(), CONTRACT.learner
+    u_optimizer, picked = unknowns.matrix("u_O", *CONTRACT.shape), either(menu.vertices)
+    score = payoff(u_optimizer, picked)
+    assume(all(score >= payoff(u_optimizer, vertex) for vertex in menu.vertices))
+    if picked in better.vertices:  # Then it is among the optimizer's choices there too.
+        assert all(score >= payoff(u_optimizer, vertex) for vertex in better.vertices)
+    else:
+        assert all(payoff(u, picked) <= payoff(u, vertex) for vertex in better.vertices)
+    return lambda: picked in better.vertices

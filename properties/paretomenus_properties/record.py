@@ -1,0 +1,101 @@
+"""The record of one run of the suite: JSON to keep, and a table to read."""
+
+import json
+import platform
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import get_args
+
+from tabulate import tabulate
+
+from paretomenus.formats.json_text import stamp
+from paretomenus.statements.spec import entries, plain
+from paretomenus.support.errors import InputError
+from paretomenus.support.files import require_writable, write_whole
+from paretomenus_properties.verification import Evidence, Result, Status
+
+JSON_NAME, TABLE_NAME = "verification.json", "verification.md"
+LIBRARIES = "hypothesis", "z3-solver", "python-flint", "numpy"
+"""A run repeats exactly only with the same versions of these."""
+
+
+@dataclass(frozen=True)
+class Record:
+    seed: int
+    examples: int
+    results: Sequence[Result]
+
+    @property
+    def counts(self) -> dict[str, dict[str, int]]:
+        """A statement that fails counts under no kind of evidence."""
+        statuses = Counter(result.status for result in self.results)
+        evidence = Counter(result.evidence for result in self.results if not result.failure)
+        return {
+            "status": {status: statuses[status] for status in get_args(Status)},
+            "evidence": {kind: evidence[kind] for kind in get_args(Evidence)},
+        }
+
+    @property
+    def summary(self) -> str:
+        statuses, evidence = (
+            ", ".join(f"{count} {name}" for name, count in tally.items())
+            for tally in self.counts.values()
+        )
+        checked = f"{len(self.results)} checked with seed {self.seed}"
+        return f"{checked}: {statuses}.\nEvidence: {evidence}."
+
+    def as_json(self) -> dict[str, object]:
+        software = {name: version(name) for name in ("paretomenus", *LIBRARIES)}
+        return {
+            **stamp("verification"),
+            "software": {**software, "python": platform.python_version()},
+            "seed": self.seed,
+            "examples": self.examples,
+            "complete": len(self.results) == len(entries()),
+            "counts": self.counts,
+            "statements": [asdict(result) for result in self.results],
+        }
+
+    def as_markdown(self) -> str:
+        headers = "statement", "says", "status", "evidence", "examples", "cases met", "proved for"
+        table = tabulate(map(_row, self.results), headers, "github", disable_numparse=True)
+        failures = (f"## {r.id} fails\n\n```\n{r.failure}\n```" for r in self.results if r.failure)
+        parts = (
+            f"# Verification by paretomenus {version('paretomenus')}",
+            f"This run covers {len(self.results)} of the {len(entries())} statements, with"
+            f" `--seed {self.seed} --examples {self.examples}`.",
+            self.summary,
+            "`proved` holds within the scope given, and no further. `exact` and `simulated` are"
+            " tests on examples. `repaired` means wrong as printed; the evidence is then for the"
+            " corrected statement. `cited` is not checked. `paretomenus show ID` gives a"
+            " statement's assumptions, and any step that is not computed.",
+            table,
+            *failures,
+        )
+        return "\n\n".join(parts) + "\n"
+
+    def save(self, folder: Path) -> None:
+        """Each file is replaced whole or not at all."""
+        text, table = json.dumps(self.as_json(), indent=2, ensure_ascii=False), self.as_markdown()
+        write_whole(folder / JSON_NAME, text + "\n")
+        write_whole(folder / TABLE_NAME, table)
+
+
+def prepare_folder(folder: Path) -> None:
+    """Before the run, so that none is wasted on a folder that cannot take its record."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be made a folder: {error.strerror}") from None
+    for name in JSON_NAME, TABLE_NAME:
+        require_writable(folder / name)
+
+
+def _row(result: Result) -> list[str]:
+    title = plain(entries()[result.id].title)
+    cases = "; ".join(f"{case}: {count}" for case, count in result.cases.items())
+    cells = result.id, title, result.status, result.evidence, result.examples, cases, result.scope
+    return [str("" if cell is None else cell).replace("|", r"\|") for cell in cells]

@@ -1,0 +1,114 @@
+"""The record of a run, and the citation."""
+
+import json
+import re
+from importlib.metadata import version
+from pathlib import Path
+
+import pytest
+from pybtex.database import parse_string
+
+from paretomenus.statements import appendix_e
+from paretomenus.statements.spec import entries
+from paretomenus_properties.proving import scope_of
+
+SOME = "obs-E.8", "lem-C.1", "phi-lower-bound"
+
+
+@pytest.fixture
+def broken(monkeypatch):
+    """Makes Claim E.7 fail."""
+    monkeypatch.setattr(appendix_e, "tying_mix", lambda u, first, second: (1, 0))
+
+
+def test_the_record_holds_the_run(run_json, tmp_path):
+    folder = tmp_path / "new" / "record"
+    printed = run_json(
+        "verify", *SOME, "--seed", 3, "--examples", 5, "--jobs", 1, "--report", folder
+    )
+    record = json.loads((folder / "verification.json").read_text("utf-8"))
+    assert record == printed
+    assert (record["format"], record["version"]) == ("paretomenus-verification", 1)
+    assert record["software"]["paretomenus"] == version("paretomenus")
+    assert (record["seed"], record["examples"], record["complete"]) == (3, 5, False)
+    assert record["counts"] == {
+        "status": {"holds": 1, "repaired": 1, "fails": 0, "cited": 1},
+        "evidence": {"proved": 1, "exact": 1, "simulated": 0},
+    }
+    assert [each["scope"] for each in record["statements"]] == [scope_of("obs-E.8"), None, None]
+    table = (folder / "verification.md").read_text("utf-8")
+    assert scope_of("obs-E.8") in table and all(f"| {name} " in table for name in SOME)
+
+
+def test_a_failure_is_recorded_as_one(run, tmp_path, broken):
+    assert run("verify", "E.7", "--report", tmp_path).exit_code == 1
+    record = json.loads((tmp_path / "verification.json").read_text("utf-8"))
+    assert record["counts"]["status"]["fails"] == 1 and not any(
+        record["counts"]["evidence"].values()
+    )
+    assert "## claim-E.7 fails" in (tmp_path / "verification.md").read_text("utf-8")
+
+
+def test_a_folder_that_cannot_take_the_record_is_refused_first(run, tmp_path):
+    (tmp_path / "file").write_text("kept")
+    result = run("verify", "--report", tmp_path / "file")
+    assert result.exit_code == 2 and "cannot be made a folder" in result.output
+    assert not result.stdout and (tmp_path / "file").read_text() == "kept"
+
+
+def test_an_interrupted_run_leaves_the_old_record(run, tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    (tmp_path / "verification.json").write_text("old")
+    monkeypatch.setattr(appendix_e, "tying_mix", interrupt)
+    assert run("verify", "E.7", "--report", tmp_path).exit_code != 0
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_the_table_fits_and_states_the_scope(run):
+    output = run("verify", "phi-regret-to-equilibrium", "--examples", 2).output
+    assert max(map(len, output.splitlines())) <= 100 and max(map(len, entries())) <= 25
+    assert scope_of("phi-regret-to-equilibrium") in " ".join(output.split())
+
+
+def test_show_states_the_scope_and_the_proof(run, run_json):
+    assert scope_of("lem-3.7") in " ".join(run("show", "3.7").output.split())
+    assert "@proved(" in run_json("show", "3.7")["proof"]
+    assert run_json("show", "4.1")["scope"] is None
+
+
+def test_the_output_is_bibtex_that_agrees_with_the_citation_file(run):
+    references = parse_string(run("cite").output, "bibtex").entries.values()
+    cff = (Path(__file__).parents[2] / "CITATION.cff").read_text("utf-8")
+    titles = {each.fields["title"].strip("{}").replace(r"$\Phi$", "Φ") for each in references}
+    assert titles == set(re.findall(r'title: "?([^"\n]+)', cff))
+    surnames = {name.last_names[0] for each in references for name in each.persons["author"]}
+    assert surnames - {"{The paretomenus contributors}"} == set(re.findall(r"y-names: (\w+)", cff))
+
+
+def test_only_the_work_concerned_is_cited(run):
+    references = parse_string(run("cite", "phi-chicken", "--examples", 2).output, "bibtex")
+    assert list(references.entries) == ["paretomenus", "zhang-stronger-notions"]
+
+
+@pytest.mark.parametrize(
+    ("statement_id", "says", "never"),
+    [
+        ("obs-E.8", ["proved with z3 within this scope only: all of family (5)"], ["corrected"]),
+        ("lem-5.7", ["evidence and not proof", "in part only"], ["within this scope"]),
+        ("lem-3.4", ["simulation", "not proof"], ["proved", "exact"]),
+        ("conj-4.7", ["corrected", "not confirmed", "Not computed: the limit"], ["proved"]),
+        ("phi-lower-bound", ["only cited"], ["proved", "tested"]),
+    ],
+)
+def test_the_sentence_claims_what_was_checked(run_json, statement_id, says, never):
+    [sentence] = run_json("cite", statement_id, "--examples", 4)["sentences"]
+    assert all(words in sentence for words in says)
+    assert not any(word in sentence for word in [*never, "verified"])
+
+
+def test_a_statement_that_fails_is_cited_as_failing(run, broken):
+    result = run("cite", "E.7")
+    assert result.exit_code == 1 and "failed its checks" in result.stdout
+    assert "proved" not in result.stdout and "Replay:" in result.stderr

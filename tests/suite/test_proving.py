@@ -1,0 +1,70 @@
+"""What counts as a proof, and what it does to a statement's evidence."""
+
+import pytest
+
+from paretomenus.exact import signs
+from paretomenus.exact.symbolic import assume, unknown
+from paretomenus.statements import appendix_e, lecture_linear
+from paretomenus.statements.spec import entries
+from paretomenus_properties import proving
+from paretomenus_properties.proving import Proof, check_proof, is_proved_whole
+from paretomenus_properties.verification import verify_one
+
+
+def proof_that(claim, given=lambda x, n: True, variant=lambda x: x > 100):
+    def function(n):
+        x = unknown("x")
+        assume(given(x, n))
+        assert claim(x, n)
+        return lambda: variant(x)
+
+    return Proof(function, "all real x", {"n": range(1, 4)})
+
+
+def test_a_proof_passes_and_states_the_sizes_that_it_ran():
+    proof = proof_that(lambda x, n: x * x + n > 0)
+    assert check_proof(proof) is None and proof.scope == "all real x (n ≤ 3)"
+
+
+def test_a_claim_that_fails_at_the_last_size_is_refuted():
+    failure = check_proof(proof_that(lambda x, n: n < 3 or 7 * x != 1))
+    assert "x = 1/7" in failure and "{'n': 3}" in failure
+
+
+def test_hypotheses_must_be_met_at_every_size():
+    failure = check_proof(proof_that(lambda x, n: True, given=lambda x, n: x * x + n < 3))
+    assert failure == "nothing was found to meet the hypotheses, with sizes {'n': 3}"
+
+
+@pytest.mark.parametrize("variant", [lambda x: x * x >= 0, lambda x: 1 / (x - x)])
+def test_the_false_variant_must_be_false(variant):
+    assert "false variant" in check_proof(proof_that(lambda x, n: True, variant=variant))
+
+
+def test_an_undecided_proof_fails_its_statement(monkeypatch):
+    monkeypatch.setattr(signs, "MAX_EFFORT", 1)
+    result = verify_one("lem-E.12", 0, 2)
+    assert (result.status, result.scope) == ("fails", None) and result.evidence != "proved"
+    assert "neither proved nor refuted" in result.failure
+
+
+def test_a_proof_catches_a_fault_that_no_example_meets(monkeypatch):
+    right = lecture_linear.total
+    monkeypatch.setattr(lecture_linear, "total", lambda xs: right(xs) * (right(xs) * 1009 != 1))
+    failure = verify_one("phi-affine-cube", 0, 20).failure
+    assert failure.startswith("the_weights_make_a_mixture") and "1/1009" in failure
+
+
+def test_a_proof_runs_the_reference_code(monkeypatch):
+    monkeypatch.setattr(appendix_e, "tying_mix", lambda u, first, second: (1, 0))
+    assert "It is refuted by" in check_proof(proving.proofs_of("claim-E.7")[0])
+
+
+def test_a_step_records_its_scope_and_lifts_no_evidence():
+    result = verify_one("lem-5.7", 0, 2)
+    assert result.evidence == "exact" and result.scope.startswith("in part only: ")
+
+
+def test_at_least_twenty_statements_are_proved():
+    assert sum(map(is_proved_whole, entries())) >= 20
+    assert set(proving._proofs) <= set(entries())

@@ -1,0 +1,169 @@
+"""The prover must follow every path, refute what is false, and never pass for want of an answer."""
+
+import operator
+import random
+from fractions import Fraction
+from itertools import count, permutations, product
+
+import numpy as np
+import pytest
+
+from paretomenus.exact import paths, signs
+from paretomenus.exact.paths import Undecided, find_failure, find_success
+from paretomenus.exact.symbolic import assume, either, unknown
+
+COMPARISONS = operator.lt, operator.le, operator.eq, operator.ne, operator.ge, operator.gt
+ARITHMETIC = operator.add, operator.sub, operator.mul, operator.truediv
+
+
+def test_sorting_meets_every_order():
+    orders = set()
+
+    def sort():
+        values = [unknown(name) for name in "abcd"]
+        order = sorted(range(4), key=values.__getitem__)
+        assert values[order[0]] == min(values) and values[order[-1]] == max(values)
+        orders.add(tuple(order))
+
+    assert find_failure(sort) is None
+    assert orders == set(permutations(range(4)))
+
+
+def test_every_choice_is_made():
+    made = []
+    assert find_failure(lambda: made.append((either("abc"), either([0, 1])))) is None
+    assert sorted(made) == list(product("abc", [0, 1]))
+
+
+def test_one_bad_point_is_found():
+    def nearly_true():
+        x, y = unknown("x"), unknown("y")
+        assert (3 * x - 1) * (3 * x - 1) + (7 * y - 22) * (7 * y - 22) > 0
+
+    assert find_failure(nearly_true).values == [("x", Fraction(1, 3)), ("y", Fraction(22, 7))]
+
+
+def test_the_unknowns_are_real_and_not_only_rational():
+    def no_root_of_two():
+        x = unknown("x")
+        assert x * x != 2
+
+    assert find_failure(no_root_of_two) is not None
+
+
+def test_a_true_claim_that_is_not_linear_is_proved():
+    def means():
+        x, y = unknown("x"), unknown("y")
+        assume(x > 0 and y > 0)
+        assert x / y + y / x >= 2 and x * x - x * y + y * y > 0
+
+    assert find_failure(means) is None
+
+
+def test_a_divisor_that_can_vanish_is_a_failure_even_if_it_cancels():
+    def cancels():
+        x = unknown("x")
+        assert (x * x - 1) / (x - 1) == x + 1
+
+    model = find_failure(cancels)
+    assert isinstance(model.error, ZeroDivisionError) and model.values == [("x", 1)]
+
+
+def random_program(rng):
+    """A function of two numbers that compares a few small expressions, and may divide by 0."""
+
+    def expression(depth):
+        if depth == 0:
+            leaf = rng.choice([0, 1, 0, 1, Fraction(rng.randint(-2, 2), rng.randint(1, 2))])
+            return lambda xs: leaf if isinstance(leaf, Fraction) else xs[leaf]
+        apply, left, right = rng.choice(ARITHMETIC), expression(depth - 1), expression(depth - 1)
+        return lambda xs: apply(left(xs), right(xs))
+
+    tests = [(rng.choice(COMPARISONS), expression(2), expression(1)) for _ in range(3)]
+
+    def outcome(xs):
+        try:
+            return tuple(compare(left(xs), abs(right(xs))) for compare, left, right in tests)
+        except ZeroDivisionError:
+            return None
+
+    return outcome
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_paths_agree_with_fractions(seed):
+    """At each point of a grid, ties included, the one outcome left is the one that Fractions give."""
+    outcome = random_program(random.Random(seed))
+    grid = list(product([Fraction(k, 2) for k in range(-2, 3)], repeat=2))
+    seen = []
+
+    def run():
+        xs = unknown("x"), unknown("y")
+        found, point = outcome(xs), either(grid)
+        if xs == point:
+            assert found == outcome(point)
+            seen.append(point)
+
+    assert find_failure(run) is None
+    assert set(seen) == set(grid)
+
+
+@pytest.mark.parametrize(
+    "misuse",
+    [float, hash, Fraction, lambda x: x + 0.5, lambda x: x == 0.5, lambda x: np.float64(2) * x],
+)
+def test_floats_and_hashing_are_refused(misuse):
+    assert isinstance(find_failure(lambda: misuse(unknown("x"))).error, TypeError)
+
+
+def test_code_under_proof_cannot_swallow_a_broken_hypothesis():
+    def swallows():
+        x = unknown("x")
+        try:
+            assume(x > 0)
+        except Exception:
+            x = -1
+        assert x > 0
+
+    assert find_failure(swallows) is None
+
+
+def test_running_out_of_effort_is_no_proof(monkeypatch):
+    def needs_the_solver():
+        x, y = unknown("x"), unknown("y")
+        assert x * x - x * y + y * y + 1 > 0
+
+    assert find_failure(needs_the_solver) is None
+    monkeypatch.setattr(signs, "MAX_EFFORT", 1)
+    with pytest.raises(Undecided, match="resource limit"):
+        find_failure(needs_the_solver)
+
+
+def test_too_many_paths_and_endless_ones_are_no_proof(monkeypatch):
+    def counts_down():
+        x = unknown("x")
+        while x > 0:
+            x -= 1
+
+    monkeypatch.setattr(paths, "MAX_PATHS", 10)
+    monkeypatch.setattr(paths, "MAX_QUESTIONS", 20)
+    with pytest.raises(Undecided, match="questions"):
+        find_failure(counts_down)
+    with pytest.raises(Undecided, match="paths"):
+        find_failure(lambda: either(range(11)))
+
+
+@pytest.mark.parametrize("asks", [lambda x, runs: x > runs, lambda x, runs: runs or x > 0])
+def test_a_function_that_changes_between_runs_is_no_proof(asks):
+    runs = count()
+    with pytest.raises(Undecided, match="run again"):
+        find_failure(lambda: asks(unknown("x"), next(runs)))
+
+
+def test_a_success_is_confirmed_on_fractions():
+    def root_of(number):
+        x = unknown("x")
+        assume(x * x == number and x > 0)
+
+    assert find_success(lambda: root_of(4)).values == [("x", 2)]
+    assert find_success(lambda: root_of(2)) is None and find_success(lambda: root_of(-1)) is None
