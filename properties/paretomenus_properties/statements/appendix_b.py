@@ -24,6 +24,7 @@ def a_distribution_favours_a_menu_only_if_one_of_its_optimizers_does(draw: Draw)
 
     witness = single_optimizer_favouring(first, second, belief)
     assert (witness is not None) == meets("the distribution favours the first", gain > 0)
+    assert single_optimizer_favouring(first, first, belief) is None
     assert witness is None or is_better_at(first, second, witness)
     if meets("no single optimizer does", not solver.is_ever_better(first, second)):
         assert gain <= 0

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import permutations, product
+from math import isclose
 
 import numpy as np
 import z3
 from hypothesis import strategies as st
 
 from paretomenus.exact.linear import combine_matrices, reshape
-from paretomenus.games.examples import CONTRACT
+from paretomenus.games.examples import CONTRACT, MAX_PERTURBATION, perturbed_contract
 from paretomenus.games.game import Game
 from paretomenus.learners import ENTROPY, QUADRATIC, Hedge, blum_mansour_bound, hedge_bound
 from paretomenus.learners.global_algorithms import GlobalAlgorithm
@@ -72,6 +73,11 @@ def hedge_is_no_regret_and_a_constant_is_not(draw: Draw) -> None:
     loss, i = max((max(row) - row[0], i) for i, row in enumerate(game.learner))
     regret = appendix_h.regret_in(constant(0), game, np.eye(game.m)[[i] * 50])
     assert abs(regret - loss) <= ROUNDING
+    assert isclose(
+        appendix_h.swap_regret_in(constant(0), game, np.eye(game.m)[[i] * 50]),
+        regret,
+        abs_tol=ROUNDING,
+    )
     meets("the constant learner exceeds the bound", regret > bound / horizon)
 
 
@@ -166,6 +172,11 @@ def patched_ftrl_dominates_on_a_box_of_games_and_is_ftrl_outside_the_family(draw
     assert all(appendix_h.is_in_family(game_at(c)) for c in product((-1, 1), repeat=6))
     inside = game_at(draw(st.lists(st.fractions(-1, 1, max_denominator=5), min_size=6, max_size=6)))
     assert ftrl.menu(inside).complete and dominates(better, ftrl, [inside])
+    corner = [MAX_PERTURBATION * k for k in (1, 0, 1, 0, 1, 0)]
+    assert appendix_h.is_in_family(perturbed_contract(corner))
+    for shift in (-1, 0, 2):  # Too low, the same in cells that must differ, and too high.
+        moved = Game([[u + shift * MAX_PERTURBATION for u in row] for row in CONTRACT.learner])
+        assert not ftrl.menu(moved).complete and better.menu(moved) == ftrl.menu(moved)
 
     outside = draw(st.just(CONTRACT) | games(n=(2, 3)))
     moves = draw(cycles(outside, 20)).moves(20)

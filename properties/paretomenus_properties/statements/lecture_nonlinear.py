@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import product
+from math import isclose
 
 import numpy as np
 from hypothesis import strategies as st
@@ -81,7 +82,9 @@ def the_error_of_an_orbit_telescopes(draw: Draw) -> None:
     meets("the orbit has a tail", start not in cycle)
 
 
-def learn_from(draw: Draw, deviations: NonlinearDeviations, horizon: int) -> tuple[Record, float]:
+def learn_from(
+    draw: Draw, deviations: NonlinearDeviations, horizon: int, length: int
+) -> tuple[Record, float]:
     """A run, and its inner regret plus the errors of its fixed points, each at most 2/L."""
     promise = learner_with_expected_fixed_points(deviations, horizon)
     ggm, adversary = promise.learner, draw(adversaries(deviations.problem.pure_strategies, horizon))
@@ -92,10 +95,11 @@ def learn_from(draw: Draw, deviations: NonlinearDeviations, horizon: int) -> tup
     record = run(ggm, adversary, horizon, *watched)
     local_regrets, images = record.notes
     errors = (record.utilities * (images[:-1] - record.means)).sum(axis=1)
-    assert abs(errors).max() <= 2 / deviations.length(horizon) + ROUNDING
+    assert abs(errors).max() <= 2 / length + ROUNDING
     meets("the fixed points are not exact", abs(errors).max() > 1e-3)
     regret = regret_from_local_regrets(deviations.dag, local_regrets) + errors.sum()
-    assert regret <= promise.bound
+    inner = 2 * np.sqrt(deviations.dag.widths * horizon).sum()
+    assert regret <= promise.bound and isclose(promise.bound, inner + 2 * horizon / length)
     return record, regret
 
 
@@ -103,7 +107,7 @@ def learn_from(draw: Draw, deviations: NonlinearDeviations, horizon: int) -> tup
 def swap_regret_is_the_inner_regret_plus_small_errors(draw: Draw) -> None:
     problem, length = draw(BINARY_PROBLEMS), draw(st.integers(2, 12))
     sets = AllMaps(problem, length), Mediators(problem, len(problem.widths), length)
-    record, predicted = learn_from(draw, draw(st.sampled_from(sets)), 60)
+    record, predicted = learn_from(draw, draw(st.sampled_from(sets)), 60, length)
     regret = best_swap_gain(gains_in_history(problem, record.plays, record.utilities))
     assert abs(regret - predicted) <= ROUNDING
 
@@ -111,7 +115,9 @@ def swap_regret_is_the_inner_regret_plus_small_errors(draw: Draw) -> None:
 @simulated("phi-degree-k", cases=["the fixed points are not exact"])
 def enough_mediators_keep_the_regret_against_low_degree_maps(draw: Draw) -> None:
     problem, degree, horizon = draw(BINARY_PROBLEMS), draw(st.sampled_from([2, 1])), 64
-    record, predicted = learn_from(draw, mediators_for_degree(problem, degree, horizon), horizon)
+    mediators = mediators_for_degree(problem, degree, horizon)
+    assert degree > 1 or mediators.arity == 1
+    record, predicted = learn_from(draw, mediators, horizon, length=8)
     told = utilities_when_told(problem, record.plays, record.utilities)
     assert best_low_degree_gain(problem, degree, told) <= predicted + ROUNDING
 

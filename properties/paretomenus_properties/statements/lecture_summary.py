@@ -76,6 +76,7 @@ def hedge_over_the_listed_maps_needs_order_n_over_epsilon_squared_rounds(draw: D
     regret = best_gain(gains_in_history(problem, record.plays, record.utilities), maps)
     assert abs(regret - listed.regret(record.utilities.T @ record.means)) <= ROUNDING
     assert regret <= epsilon * horizon
+    assert horizon - 1 < 2 * log(len(matrices)) / epsilon**2 <= horizon
     at_random = gains_in_history(problem, [problem.uniform()], [record.utilities.sum(axis=0)])
     meets("uniform play breaks the bound", best_gain(at_random, maps) > epsilon * horizon)
     meets(kind)

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from math import log, sqrt
+from math import isclose, log, sqrt
 from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
 
 from paretomenus.exact.linear import Matrix, Vector, combine, flatten, transpose
-from paretomenus.learners import GordonGreenwaldMarks, Hedge, stationary_distribution
+from paretomenus.learners import GordonGreenwaldMarks, Hedge, TreeSwap, stationary_distribution
 from paretomenus.learners.protocol import Array, Learner
+from paretomenus.learners.swaps import Swaps
 from paretomenus.statements.lecture_equilibria import self_play
 from paretomenus.statements.lecture_swap import (
     Promise,
@@ -74,6 +75,9 @@ def a_stochastic_matrix_is_a_mixture_of_maps(draw: Draw) -> None:
     [weights] = probabilities(tree, [strategy])
     maps = np.array([stochastic_matrix(x) for x in tree.pure_strategies.tolist()])
     assert sum(weights) == 1 and (np.tensordot(weights, maps, 1) == matrix).all()
+    fixed = stationary_distribution(transpose(matrix))
+    assert sum(fixed) == 1 and min(fixed) >= 0 and image(matrix, list(fixed)) == tuple(fixed)
+    assert abs(stationary_distribution(np.array(matrix, float).T) - fixed).max() <= ROUNDING
     meets("a randomised map", max(weights) < 1)
 
 
@@ -145,6 +149,7 @@ def assert_kept(draw: Draw, promise: Promise[Learner], n: int, horizon: int, rat
     adversary = draw(adversaries(np.eye(n), horizon))
     record = run(promise.learner, adversary, horizon)
     assert swap_regret(record) <= promise.bound + ROUNDING
+    assert isclose(promise.bound, n * log(n) / rate + rate * horizon / 2)
     assert_hedge_by_column(record.means, record.utilities, rate)
     plain = swap_regret(run(Hedge(n, horizon), adversary, horizon))
     meets("plain Hedge breaks the bound", plain > promise.bound)
@@ -154,6 +159,18 @@ def assert_kept(draw: Draw, promise: Promise[Learner], n: int, horizon: int, rat
 def hedge_on_every_column_keeps_its_bound(draw: Draw) -> None:
     n, horizon = draw(st.integers(3, 5)), 500
     assert_kept(draw, hedge_on_every_column(n, horizon), n, horizon, sqrt(2 * log(n) / horizon))
+
+
+@simulated("phi-swap-via-cfr", share=0.1)
+def any_learner_may_stand_on_the_columns(draw: Draw) -> None:
+    """With one level, TreeSwap is Hedge behind the plain interface of a learner."""
+    n, horizon = draw(st.integers(2, 4)), 20
+    swaps = Swaps(n, lambda n, horizon: TreeSwap(n, horizon, depth=1))
+    record = run(
+        GordonGreenwaldMarks(swaps, horizon), draw(adversaries(np.eye(n), horizon)), horizon
+    )
+    assert_hedge_by_column(record.means, record.utilities, sqrt(2 * log(n) / horizon))
+    assert abs(swaps.regret(record.utilities.T @ record.means) - swap_regret(record)) <= ROUNDING
 
 
 @simulated("phi-blum-mansour", cases=["plain Hedge breaks the bound"])
@@ -174,6 +191,7 @@ def no_pure_strategy_beats_cfr_by_more_than_its_bound(draw: Draw) -> None:
     regret = (pure @ totals).max() - np.vdot(record.means, record.utilities)
     assert abs(regret - regret_from_local_regrets(problem, *record.notes)) <= ROUNDING
     assert regret <= promise.bound <= problem.size * sqrt(2 * horizon)
+    assert isclose(promise.bound, 2 * sum(sqrt(width * horizon) for width in problem.widths))
     at_random = (pure @ totals).max() - problem.uniform() @ totals
     meets("uniform play breaks the bound", at_random > promise.bound)
     meets("several decision points", len(problem.widths) > 1)

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 from itertools import product
-from math import log, log2
+from math import isclose, log, log2, sqrt
 
 import numpy as np
 from hypothesis import strategies as st
@@ -72,6 +72,15 @@ def each_level_is_fed_block_averages_and_restarts_after_k(draw: Draw) -> None:
     meets("three levels or more", depth >= 3)
 
 
+@exact("phi-treeswap-horizon")
+def by_default_both_the_depth_and_the_branching_grow() -> None:
+    """D is near ln T / ln ln T, and K is the least with K^D ≥ T."""
+    for horizon, depth in (1, 3), (1000, 4), (10**5, 5), (10**9, 7), (10**15, 10):
+        learner = TreeSwap(2, horizon)
+        assert len(learner.points()) == depth
+        assert (learner.branching - 1) ** depth < horizon <= learner.branching**depth
+
+
 @counterexample("phi-treeswap-horizon")
 def with_a_smaller_exponent_the_slow_levels_never_move() -> None:
     """Stop at T = K^d with d = 1 and D = 4. Even the corrected bound is then broken."""
@@ -82,6 +91,10 @@ def with_a_smaller_exponent_the_slow_levels_never_move() -> None:
     assert (record.notes[0][:-1, :-1] == 1 / 4).all()
     regret = History(record.utilities, record.means).swap_regret
     assert regret / branching > 9 / 8 > promise.bound / branching**depth
+
+
+def corrected_bound(depth: int, epsilon: float) -> float:
+    return epsilon + (2 - epsilon) / depth
 
 
 def bound_from_levels(record: Record, pure: Numbers, branching: int, inner_bound: float) -> float:
@@ -117,6 +130,7 @@ def tree_swap_keeps_the_corrected_bound(draw: Draw) -> None:
     regret = best_gain(gains_from_rewards(record.means.T @ record.utilities), all_maps(n))
     by_levels = bound_from_levels(record, np.eye(n), branching, hedge_bound(n, branching))
     assert regret <= by_levels + ROUNDING and by_levels <= promise.bound + ROUNDING
+    assert isclose(promise.bound / horizon, corrected_bound(depth, sqrt(2 * log(n) / branching)))
 
 
 @counterexample("phi-treeswap-bound")
@@ -149,6 +163,9 @@ def tree_swap_over_cfr_keeps_the_corrected_bound(draw: Draw) -> None:
     regret = best_swap_gain(gains_in_history(problem, record.plays, record.utilities))
     by_levels = bound_from_levels(record, pure, branching, cfr_bound(problem, branching))
     assert regret <= by_levels + ROUNDING and by_levels <= promise.bound + ROUNDING
+    epsilon = 2 * np.sqrt(problem.widths / branching).sum()
+    assert isclose(promise.bound / horizon, corrected_bound(depth, epsilon))
+    assert record.notes[0].shape[1] == depth
 
     # The points are mixed, and not averaged. That matters where two decisions are made at once.
     levels = np.mean([probabilities(problem, xs) for xs in record.notes[0].swapaxes(0, 1)], axis=0)

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import partial
+from math import ceil, isclose, log
 
 import numpy as np
 from hypothesis import strategies as st
@@ -52,6 +53,11 @@ def assert_has_the_properties_of_ftrl(history: History, learner: TunedFTRL) -> N
     promised = ftrl_tolerances(learner, n, horizon)
     assert mean_based_violation(history, promised.gamma) is None
     assert -ROUNDING <= history.regret <= promised.regret < horizon / 5
+
+    rate = learner.scale / horizon**0.5
+    spread, squared_norm = (log(n), 1) if learner.regulariser is ENTROPY else ((1 - 1 / n) / 2, n)
+    assert isclose(promised.regret, spread / rate + rate * horizon * squared_norm / 2)
+    assert isclose(promised.zeta, 2 * log(rate * horizon) / rate)
 
     choose = partial(
         regularised_leader, regulariser=learner.regulariser, rate=learner.rate(horizon)
@@ -111,6 +117,10 @@ def no_play_leads_ftrl_far_from_the_mean_based_menu(draw: Draw) -> None:
 @simulated("thm-5.13")
 def ftrl_can_be_led_to_all_of_it_and_in_the_limit_to_no_more() -> None:
     assert_the_limit_is_the_mean_based_menu(CONTRACT)
+    # Steps 1 and 2, for Hedge: payoffs differ from B's by at most 1/3, so G = 1/6.
+    rate = HORIZON**-0.5
+    error = log(2) / rate + rate * HORIZON / 72 + (1 + 12 / rate) / 3
+    assert gain_error(CONTRACT, TunedFTRL(ENTROPY), HORIZON) == Fraction(ceil(error), HORIZON)
     for regulariser in (ENTROPY, QUADRATIC):
         assert_ftrl_is_led_to_every_vertex(CONTRACT, TunedFTRL(regulariser, 24))
 

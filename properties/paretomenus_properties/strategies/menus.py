@@ -1,6 +1,7 @@
 """Strategies for polytopes, menus and their points."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from hypothesis import strategies as st
 
@@ -57,3 +58,10 @@ def points_of(draw: st.DrawFn, menu: Menu) -> Matrix:
     vertices: Sequence[Matrix] = list(menu.vertices)
     chosen = draw(st.lists(st.sampled_from(vertices), min_size=1, max_size=3))
     return combine_matrices(draw(distributions(len(chosen))), chosen)
+
+
+def shaved(menu: Menu, vertex: Matrix, depth: Fraction) -> Menu:
+    """The polytope with one vertex moved `depth` of the way towards each vertex in turn."""
+    others = [v for v in menu.vertices if v != vertex] or [vertex]
+    near = [combine_matrices([1 - depth, depth], [vertex, other]) for other in others]
+    return Hull(menu.game, [*others, *near])

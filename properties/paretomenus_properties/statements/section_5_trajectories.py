@@ -1,0 +1,169 @@
+"""Further properties of Section 5: validity, schedules, and M_MB in games outside family (5)."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+import z3
+from hypothesis import strategies as st
+
+from paretomenus.exact.linear import flatten, transpose, unit
+from paretomenus.games.examples import CONTRACT
+from paretomenus.games.game import Game
+from paretomenus.learners.protocol import Array
+from paretomenus.mean_based import rewrites
+from paretomenus.mean_based.fingerprints import best_trajectory
+from paretomenus.mean_based.menu import mean_based_menu
+from paretomenus.mean_based.schedules import best_run, schedule
+from paretomenus.mean_based.trajectories import Trajectory, is_spiral, is_valid
+from paretomenus.menus.menu import Hull
+from paretomenus.menus.no_swap_regret import no_swap_regret_menu
+from paretomenus.statements.section_5 import trajectory_to_a_worst_point
+from paretomenus.statements.section_5_polytope import alternating_form, corner_trajectories
+from paretomenus_properties.harness import Draw, exact, meets, simulated
+from paretomenus_properties.oracles import trajectories as by_definition
+from paretomenus_properties.oracles.brute_force import l1_distance, regret_by_maps, worth
+from paretomenus_properties.oracles.simulation import ROUNDING
+from paretomenus_properties.oracles.trajectories import profile_of
+from paretomenus_properties.oracles.unknowns import AnyTrajectory
+from paretomenus_properties.strategies.games import (
+    contested_games,
+    distributions,
+    games,
+    payoff_matrices,
+    perturbed_contracts,
+)
+from paretomenus_properties.strategies.trajectories import spirals, trajectories
+
+
+class Leader:
+    """Follows the leader, and remembers what it was shown and what it played."""
+
+    def __init__(self, n: int = 3) -> None:
+        self.totals, self.shown, self.played = np.zeros(n), list[Array](), list[Array]()
+
+    def __call__(self, payoffs: Array) -> Array:
+        self.played.append(np.eye(len(payoffs))[self.totals.argmax()])
+        self.shown.append(payoffs)
+        self.totals += payoffs
+        return self.played[-1]
+
+
+@simulated("lem-5.2", cases=["a spiral", "the response changes"], share=0.3)
+def a_schedule_keeps_near_the_profile_and_gives_its_responses_the_lead(draw: Draw) -> None:
+    game, horizon = draw(perturbed_contracts() | contested_games(2)), 1000
+    path, slack = (
+        draw(trajectories(game, 4) | spirals(game, 2)),
+        Fraction(1, draw(st.integers(4, 9))),
+    )
+    planned = schedule(game, path, horizon, slack)
+    moves, intended = planned.strategies, np.eye(game.n)[planned.responses]
+    assert (
+        len(moves) == horizon and abs(moves.T @ intended / horizon - planned.profile).max() < 1e-9
+    )
+    rounding = Fraction(len(planned.phases), horizon)
+    assert l1_distance(planned.profile, profile_of(path, game.n)) <= slack + 2 * rounding
+
+    payoffs = moves @ np.array(game.learner, float)
+    scores = payoffs.cumsum(axis=0) - payoffs
+    leads = (scores * intended).sum(axis=1) - np.where(intended, -np.inf, scores).max(axis=1)
+    assert abs(planned.leads - leads).max() <= ROUNDING
+
+    leader, u = Leader(), draw(payoff_matrices(game.shape))
+    earned = planned.earned(u, leader)
+    assert abs(earned - np.vdot(moves @ np.array(u, float), leader.played) / horizon) <= ROUNDING
+    low, high = (float(end(flatten(game.learner))) for end in (min, max))
+    assert abs((2 * payoffs - low - high) / (high - low) - leader.shown).max() <= ROUNDING
+    meets("a spiral", path.start is not None)
+    meets("the response changes", len(set(path.fingerprint)) > 1)
+
+
+@simulated("lem-5.2")
+def the_default_slack_vanishes_and_the_leader_is_led_to_the_worst_point() -> None:
+    game, path = (
+        CONTRACT.against([[0, 1, 0], [0, 0, 1]]),
+        trajectory_to_a_worst_point(CONTRACT.learner),
+    )
+    aim = profile_of(path, 3)
+    for horizon, slack in (10**4, Fraction(1, 3)), (10**8, Fraction(1, 33)):  # About 3/T^(1/4).
+        assert schedule(game, path, horizon) == schedule(game, path, horizon, slack)
+    slacks = Fraction(1), Fraction(1, 3), Fraction(1, 12)
+    runs = [
+        schedule(game, path, 1000, s).earned(game.optimizer_payoffs(), Leader()) for s in slacks
+    ]
+    assert best_run(game, path, 1000, Leader) == max(zip(runs, slacks, strict=True))
+    assert abs(runs[-1] - worth(game.optimizer_payoffs(), aim)) <= slacks[-1]
+
+
+@exact("lem-5.8", cases=["still valid", "no longer valid", "proper", "not primitive"])
+def validity_and_the_normal_forms_agree_with_their_definitions(draw: Draw) -> None:
+    game = draw(perturbed_contracts() | games())
+    u, path = game.learner, draw(trajectories(game, 4) | spirals(game, 2))
+    assert is_valid(u, path) and is_spiral(path) == by_definition.is_spiral(path)
+    for form in (path, alternating_form(path)):
+        assert rewrites.is_proper(u, form) == meets("proper", by_definition.is_proper(u, form))
+        assert rewrites.is_primitive(form) == by_definition.is_primitive(form)
+    meets("not primitive", not rewrites.is_primitive(path))
+
+    *before, last = path.segments
+    idle = replace(path, segments=(*before, last, replace(last, duration=Fraction(0))))
+    assert is_valid(u, idle) and not is_valid(u, Trajectory(idle.segments[-1:]))
+    for other in (
+        replace(last, response=draw(st.integers(0, game.n - 1))),
+        replace(last, x=draw(distributions(game.m))),
+        replace(last, x=tuple(2 * p for p in last.x)),
+        replace(last, x=tuple(2 * p - q for p, q in zip(last.x, unit(game.m, 0), strict=True))),
+        last.stretched(Fraction(-1, 100)),
+    ):
+        changed = replace(path, segments=(*before, other))
+        assert is_valid(u, changed) == by_definition.is_valid(u, changed)
+        meets("still valid" if is_valid(u, changed) else "no longer valid")
+
+
+@exact("lem-5.10", cases=["no such trajectory"], share=0.4)
+def the_linear_program_of_a_fingerprint_finds_its_best_corner(draw: Draw) -> None:
+    game = draw(perturbed_contracts() | games(2, (2, 3)))
+    drawn, u = draw(trajectories(game, 3) | spirals(game, 2)), draw(payoff_matrices(game.shape))
+    ray = by_definition.averages(drawn)[0]
+    for fingerprint in (drawn.fingerprint, [draw(st.integers(0, game.n - 1))]):
+        corners = corner_trajectories(game, fingerprint, ray)
+        best = best_trajectory(game, u, fingerprint, ray)
+        if best is None:
+            assert not corners and meets("no such trajectory")
+            continue
+        assert by_definition.is_valid(game.learner, best)
+        assert worth(u, profile_of(best, game.n)) == max(
+            worth(u, profile_of(corner, game.n)) for corner in corners
+        )
+        assert best.start is None or by_definition.is_spiral(best)
+
+
+@exact("lem-5.10")
+def only_a_spiral_gives_each_row_its_own_copy_of_b() -> None:
+    """From s·(1/3, 2/3), a third of N stays in B's cone just when s ≥ 1/3."""
+    game, ray = Game([(*row, row[1]) for row in CONTRACT.learner]), (Fraction(1, 3), Fraction(2, 3))
+    best = best_trajectory(game, (unit(4, 1), unit(4, 3)), (1, 3), ray)
+    assert best is not None and best.start == (Fraction(1, 9), Fraction(2, 9))
+    assert profile_of(best, 4) == ((0, ray[0], 0, 0), (0, 0, 0, ray[1]))
+    assert profile_of(best, 4) in mean_based_menu(game).vertices
+
+
+@exact("thm-5.11", cases=["equal columns", "an inner bound"], share=0.2)
+def in_other_games_the_bases_and_walks_are_vertices_and_no_trajectory_leaves(draw: Draw) -> None:
+    """The theorem of spec/beyond-the-paper.md."""
+    game = draw(contested_games(2, (2, 3)) | contested_games(3) | games((1, 3), (2, 3)))
+    if game.m == 2 and draw(st.booleans()):
+        game = Game([(*row, row[0]) for row in game.learner])
+    menu, least = mean_based_menu(game), no_swap_regret_menu(game)
+    assert set(least.vertices) <= set(menu.vertices)
+    assert sorted(Hull(game, menu.vertices).vertices) == sorted(menu.vertices)
+    assert all(regret_by_maps(game.learner, vertex) == 0 for vertex in menu.vertices)
+    responses = {j for v in least.vertices for j, column in enumerate(transpose(v)) if any(column)}
+    assert menu.complete == (game.m <= 2 or len(responses) <= 2)
+
+    path = AnyTrajectory(game, 3)
+    if not meets("an inner bound", not menu.complete):
+        assert not path.can(z3.Or([path.worth(h) < 0 for h in menu.half_spaces]))
+    if not meets("equal columns", len(set(transpose(game.learner))) < game.n):
+        walks = [vertex for vertex in menu.vertices if vertex not in least.vertices]
+        assert all(path.can(path.has_profile(walk)) for walk in walks)
