@@ -56,3 +56,9 @@ from .reports.check_page import plot_check as plot_check
 from .reports.check_page import write_check_report as write_check_report
 from .checks.adapters import from_history as from_history
 from .checks.adapters import from_losses as from_losses
+from .formats.write import write_game as write_game
+from .games.building import Chance as Chance
+from .games.building import Decision as Decision
+from .games.building import build_tree as build_tree
+from .games.extensive_form import ExtensiveFormGame as ExtensiveFormGame
+from .games.normal_form import NormalFormGame as NormalFormGame

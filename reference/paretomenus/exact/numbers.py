@@ -18,22 +18,28 @@ MatrixLike: TypeAlias = Iterable[VectorLike]
 MAX_DIGITS = 4000
 MAX_EXPONENT = 1000
 
+_SHORT_DECIMAL = re.compile(r"(-?[0-9]{1,99})(?:\.([0-9]{1,99}))?")
 _EXPONENT = re.compile(r"e([-+]?\d+)$", re.IGNORECASE)
 
 
 def as_fraction(value: object) -> Fraction:
     """An integer, a decimal or `p/q`. A float means its shortest decimal: 0.1 is 1/10."""
+    if isinstance(value, str):
+        return _parse(value.strip().replace("−", "-"))
     if isinstance(value, Fraction) and type(value.numerator) is int:
         return value
     if isinstance(value, Rational) and not isinstance(value, bool):
         # A NumPy integer would survive inside the Fraction, and overflow there.
         return Fraction(int(value.numerator), int(value.denominator))
-    if isinstance(value, str | Real | Decimal) and not isinstance(value, bool):
-        return _parse(str(value).strip().replace("−", "-"))
+    if isinstance(value, Real | Decimal) and not isinstance(value, bool):
+        return _parse(str(value))
     raise InputError(f"{abridged(value)} is not a number")
 
 
 def _parse(text: str) -> Fraction:
+    if short := _SHORT_DECIMAL.fullmatch(text):  # Most numbers, and twice as fast this way.
+        whole, places = short.groups("")
+        return Fraction(int(whole + places), 10 ** len(places))
     if len(text) > MAX_DIGITS:
         raise TooLargeError(f"{abridged(text)} is longer than the limit of {MAX_DIGITS} digits")
     if (exponent := _EXPONENT.search(text)) and abs(int(exponent[1])) > MAX_EXPONENT:

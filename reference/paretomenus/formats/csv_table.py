@@ -23,6 +23,7 @@ SEPARATORS = "\t;|,"
 """In order of precedence: a comma beside any of the others is part of a number or a name."""
 
 _CORNER = re.compile(r"|#|index|id|(row|action|name)s?|unnamed: 0|\D+[\\/]\D+", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand )?(totals?|sum|average|mean):?", re.IGNORECASE)
 
 
 class Row(NamedTuple):
@@ -185,6 +186,9 @@ def _column_names(header: Row, count: int, has_names: bool) -> list[str]:
 
 
 def _name(row: Row, index: int) -> str:
+    if _TOTAL.fullmatch(row.cells[index]):
+        cause = f"{row.cells[index]!r} may be no action; delete it, or put ' before the name"
+        raise InputError(row.fault(index, cause))
     if not row.cells[index]:
         cause = "it is empty; if the numbers beside it are names, put ' before each"
         raise InputError(row.fault(index, cause))
@@ -202,4 +206,5 @@ def csv_text(matrix: Matrix, rows: Sequence[str], columns: Sequence[str]) -> str
 
 def _as_text(name: str) -> str:
     """An apostrophe keeps a name from being read as a formula or a number."""
-    return name if name[:1].isalpha() and is_name(name) else f"'{name}"
+    is_plain = name[:1].isalpha() and is_name(name) and not _TOTAL.fullmatch(name)
+    return name if is_plain else f"'{name}"

@@ -29,7 +29,7 @@ def parse_efg(text: str) -> ExtensiveFormGame:
     tokens = Tokens(text)
     with tokens.locating_errors():
         players = gambit.read_header(tokens, "EFG", "2")
-        tokens.optional_text()
+        tokens.skip_text()
         reader = _TreeReader(tokens, len(players))
         nodes = reader.read_nodes()
         tokens.expect([""], "the end of the file, as the tree is complete")
@@ -52,12 +52,13 @@ class _TreeReader:
         self._payoffs = cache(lambda braces: tokens.payoffs(items(braces), players))
 
     def read_nodes(self) -> tuple[Node, ...]:
-        nodes = []
+        nodes: list[Node] = []
         depths = [0]  # Of the nodes that are still to come.
         while depths:
             depth = depths.pop()
             kind = self.tokens.expect(("t", "p", "c"), "another node: p, c or t")
-            self.tokens.text("the node's name")
+            if not self.tokens.skip_text():
+                raise gambit.unexpected(self.tokens.take(), "the node's name, in quotation marks")
             index = None
             if kind != "t":
                 index = self._read_infoset(CHANCE if kind == "c" else self._read_player())
@@ -73,18 +74,18 @@ class _TreeReader:
             raise TooLargeError(f"players × nodes is past the limit of {MAX_PAYOFFS:,}")
 
     def _read_player(self) -> int:
-        number = self.tokens.integer("a player's number")
+        number = gambit.whole_number(self.tokens.take(), "a player's number")
         if not 1 <= number <= self.players:
             raise InputError(f"there is no player {number}; they are 1 to {self.players}")
         return number - 1
 
     def _read_infoset(self, player: int) -> int:
-        number = self.tokens.integer("an information set's number")
+        number = gambit.whole_number(self.tokens.take(), "an information set's number")
         index = self._indices.setdefault((player, number), len(self.infosets))
         is_new = index == len(self.infosets)
         if not is_new and self.tokens.peek()[:1] not in ('"', "{"):
             return index
-        name = self.tokens.text("the information set's name")
+        name = unquoted(self.tokens.take(), "the information set's name")
         braces = self.tokens.braces("the actions")
         if player == CHANCE:
             actions, probabilities, rescaled = self._lottery(braces)
@@ -101,8 +102,8 @@ class _TreeReader:
         return index
 
     def _read_outcome(self) -> Vector:
-        number = self.tokens.integer("an outcome's number")
-        if self.tokens.optional_text() is None:
+        number = gambit.whole_number(self.tokens.take(), "an outcome's number")
+        if not self.tokens.skip_text():
             if number not in self._outcomes:
                 raise InputError(f"outcome {number} needs a name and payoffs at its first use")
             return self._outcomes[number]
@@ -128,7 +129,7 @@ def _lottery(tokens: Tokens, braces: str) -> tuple[tuple[str, ...], Vector, bool
     probabilities = tuple(map(tokens.number, written))
     if any(p < 0 for p in probabilities):
         raise InputError(f"the probability {min(probabilities)} is negative")
-    mass = sum(probabilities)
+    mass = sum(probabilities, Fraction(0))
     if abs(mass - 1) > _rounding_error(written):
         raise InputError(f"chance's probabilities sum to {mass}, not 1")
     return actions, normalized(probabilities), mass != 1

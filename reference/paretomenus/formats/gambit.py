@@ -33,55 +33,45 @@ class Tokens:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._tokens: list[str] = _TOKEN.findall(text)
-        self._taken = 0
+        self._left: list[str] = _TOKEN.findall(text)[::-1]
+        self._count = len(self._left)
+        self.take = self._left.pop
         self.number = cache(as_fraction)  # Large files repeat few numbers.
 
     @contextmanager
     def locating_errors(self) -> Iterator[None]:
         """Put the place of the last token taken before any complaint."""
         try:
-            last = self._tokens.index("", max(len(self._tokens) - 2, 0)) - 1
-            if self._tokens[last].startswith('"') and not re.fullmatch(_TEXT, self._tokens[last]):
-                self._taken = last + 1
+            last = next(filter(None, self._left), "")
+            if last.startswith('"') and not re.fullmatch(_TEXT, last):
+                del self._left[self._left.index(last) :]
                 raise InputError("a quotation mark is never closed, here or earlier")
             yield
         except InputError as error:
-            token = next(islice(_TOKEN.finditer(self._text), max(self._taken - 1, 0), None))
+            taken = self._count - len(self._left)
+            token = next(islice(_TOKEN.finditer(self._text), taken - 1, None))
             start = token.start(1) if token[1] else token.start()
             line = self._text.count("\n", 0, start) + 1
             column = start - self._text.rfind("\n", 0, start)
             raise type(error)(f"line {line}, column {column}: {error}") from None
 
     def peek(self) -> str:
-        return self._tokens[self._taken]
-
-    def take(self) -> str:
-        self._taken += 1
-        return self._tokens[self._taken - 1]
+        return self._left[-1]
 
     def expect(self, allowed: Sequence[str], what: str) -> str:
         if (token := self.take()) not in allowed:
             raise unexpected(token, what)
         return token
 
-    def text(self, what: str) -> str:
-        return unquoted(self.take(), what)
-
-    def optional_text(self) -> str | None:
-        return self.text("a text") if self._tokens[self._taken][:1] == '"' else None
-
-    def integer(self, what: str) -> int:
-        return whole_number(self.take(), what)
+    def skip_text(self) -> bool:
+        """Take the next token if it is a text, and say whether it was."""
+        return self._left[-1][:1] == '"' and bool(self.take())
 
     def words(self, count: int, what: str) -> Iterator[str]:
         """The next `count` tokens."""
-        first = self._taken
-        for self._taken, word in enumerate(self._tokens[first : first + count], first + 1):
-            if not word:
-                raise InputError(
-                    f"the file ends after {self._taken - first - 1:,} of {count:,} {what}"
-                )
+        for found in range(count):
+            if not (word := self.take()):
+                raise InputError(f"the file ends after {found:,} of {count:,} {what}")
             yield word
 
     def braces(self, what: str) -> str:
@@ -130,7 +120,7 @@ def read_header(tokens: Tokens, kind: str, version: str) -> tuple[str, ...]:
     """Take the header as far as the players, and return their names."""
     for allowed in ([kind], [version], ["R", "D"]):
         tokens.expect(allowed, f"the header {kind} {version} R")
-    tokens.text("the title")
+    unquoted(tokens.take(), "the title")
     names = [unquoted(item, "a player's name") for item in items(tokens.braces("the players"))]
     if not names:
         raise InputError("the game has no players")

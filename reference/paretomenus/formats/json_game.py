@@ -6,7 +6,6 @@ from fractions import Fraction
 from reprlib import repr as abridged
 from typing import Any
 
-from paretomenus.exact.linear import Matrix
 from paretomenus.exact.numbers import as_matrix
 from paretomenus.formats.json_text import check_format, parse_json, stamp
 from paretomenus.games.game import Game
@@ -17,14 +16,13 @@ KEYS = ("learner", "optimizer", "rows", "columns")
 
 def parse_json_game(text: str) -> Game:
     record = _record(text, "learner")
-    optimizer = None if record.get("optimizer") is None else _matrix(record, "optimizer")
-    return Game(_matrix(record, "learner"), optimizer, *_names(record))
+    return Game(record["learner"], record.get("optimizer"), *_names(record))
 
 
 def parse_json_optimizer(text: str) -> Game:
     """The optimizer's matrix alone, in the learner's place, as `parse_csv` gives it."""
     record = _record(text, "optimizer")
-    return Game(_matrix(record, "optimizer"), None, *_names(record))
+    return Game(as_matrix(record["optimizer"], "optimizer"), None, *_names(record))
 
 
 def _record(text: str, needed: str) -> dict[str, Any]:
@@ -41,19 +39,13 @@ def _record(text: str, needed: str) -> dict[str, Any]:
     return record
 
 
-def _matrix(record: dict[str, Any], key: str) -> Matrix:
-    matrix = as_matrix(record[key], key)
-    for position, row in enumerate(record[key], start=1):
-        if bool in map(type, row):
-            raise InputError(f"{key}, row {position}: true and false are not numbers")
-    return matrix
-
-
 def _names(record: dict[str, Any]) -> tuple[list[str] | None, list[str] | None]:
     for key in ("rows", "columns"):
         names = [] if record.get(key) is None else record[key]
         if not isinstance(names, list) or not all(isinstance(x, str | Fraction) for x in names):
             raise InputError(f"{key}: expected a list of names")
+        if any("\ud800" <= letter <= "\udfff" for name in names for letter in str(name)):
+            raise InputError(f"{key}: a name holds half of a surrogate pair, which is not text")
     return record.get("rows"), record.get("columns")
 
 

@@ -16,7 +16,7 @@ VERSION = 1
 
 
 def read_json(path: FilePath) -> Any:
-    """The file's value, with every number as a Fraction. Errors name the file."""
+    """The file's value, with every finite number as a Fraction. Errors name the file."""
     text = read_text(path)
     with naming(path):
         return parse_json(text)
@@ -29,7 +29,6 @@ def parse_json(text: str) -> Any:
             text,
             parse_int=number,
             parse_float=number,
-            parse_constant=number,
             object_pairs_hook=_without_repeats,
         )
     except json.JSONDecodeError as error:

@@ -21,7 +21,7 @@ def parse_nfg(text: str) -> NormalFormGame:
         players = gambit.read_header(tokens, "NFG", "1")
         shape, names = _read_strategies(tokens)
         _check_shape(shape, len(players))
-        tokens.optional_text()
+        tokens.skip_text()
         read = _read_outcomes if tokens.peek().startswith("{") else _read_payoffs
         listed = read(tokens, prod(shape), len(players))
         tokens.expect([""], f"the end of the file after {prod(shape):,} profiles")
@@ -59,7 +59,7 @@ def _check_shape(shape: Sequence[int], players: int) -> None:
 def _read_payoffs(tokens: Tokens, profiles: int, players: int) -> list[Sequence[Fraction]]:
     """Each player's payoffs, in the file's order."""
     count = profiles * players
-    numbers = [tokens.number(word) for word in tokens.words(count, "payoffs")]
+    numbers = list(map(tokens.number, tokens.words(count, "payoffs")))
     return [numbers[player::players] for player in range(players)]
 
 

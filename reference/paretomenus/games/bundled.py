@@ -16,7 +16,8 @@ class Bundled(NamedTuple):
 
 
 def contract() -> NormalFormGame:
-    return NormalFormGame.from_game(CONTRACT.against([[0, 1, 0], [0, 0, 1]]))
+    """Against a mean-based learner, this optimizer earns more than its Stackelberg value."""
+    return NormalFormGame.from_game(CONTRACT.against([[0, "1/2", 1], [0, 0, 0]]))
 
 
 def rock_paper_scissors() -> NormalFormGame:
@@ -24,8 +25,8 @@ def rock_paper_scissors() -> NormalFormGame:
 
 
 def chicken() -> NormalFormGame:
-    actions = [["Swerve", "Dare"]] * 2
-    return NormalFormGame.from_arrays([[6, 2], [7, 0]], [[6, 7], [2, 0]], actions=actions)
+    actions = [["Stop", "Go"]] * 2
+    return NormalFormGame.from_arrays([[0, 0], [1, -5]], [[0, 1], [0, -5]], actions=actions)
 
 
 def signals() -> ExtensiveFormGame:
@@ -48,7 +49,7 @@ def signals() -> ExtensiveFormGame:
 BUNDLED = {
     "contract": Bundled("Game (4) of the paper, which gives only u_L; u_O is ours", contract),
     "rock-paper-scissors": Bundled("A win pays 1 and a loss -1", rock_paper_scissors),
-    "chicken": Bundled("Correlation pays more than any Nash equilibrium", chicken),
+    "chicken": Bundled("The lecture's game: going alone pays 1, and a crash costs 5", chicken),
     "signals": Bundled("Each notion of equilibrium has a different best welfare", signals),
     "kuhn": Bundled("Kuhn poker for two players", lambda: kuhn_poker(2)),
     "kuhn3": Bundled("Kuhn poker for three players", lambda: kuhn_poker(3)),
