@@ -66,7 +66,7 @@ def test_a_sound_learner_gets_its_label(name):
     ],
 )
 def test_a_slow_fall_is_told_from_a_floor(excess, falls, stalls):
-    trend = Trend(None, False, False, {4**k: excess(4**k) for k in range(4, 8)})
+    trend = Trend(None, False, False, {4**k: excess(4**k) for k in range(4, 9)})
     assert (trend.falls, trend.stalls(3)) == (falls, stalls)
 
 
@@ -92,7 +92,7 @@ def test_a_learner_that_knows_its_game_is_checked_on_it(factory, verdict):
 
 
 def test_a_tree_form_learner_gets_three_regrets():
-    report = check(lambda problem, horizon: phi_learner(problem, "trigger", horizon), game="kuhn")
+    report = check(lambda problem, horizon: phi_learner(problem, horizon, "trigger"), game="kuhn")
     external, trigger, linear = report.tree_regrets.values()
     assert external[1024] <= trigger[1024] + 1e-12 <= linear[1024] + 2e-12
     assert trigger[1024] < trigger[64] / 2

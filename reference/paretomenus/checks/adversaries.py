@@ -117,7 +117,7 @@ def game_battery(game: Game) -> list[Adversary]:
             Schedule(f"rows {i} and {k} by turns", n, pure[[i, k]], scale=2, power=0)
             for i, k in pairs
         ),
-        Reactive("the least payoff each round", n, pure),
+        Reactive("the most regret each round", n, pure),
         *_cycles(pure[[0, -1]], pure, n, n),
         *islice(_two_step_walks(game), 12),
     ]

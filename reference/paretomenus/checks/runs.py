@@ -51,6 +51,8 @@ def _drive(subject: Subject, script: Script, reactive: Reactive | None, deadline
     n, moves, watch = script.n_actions, script.moves, Watch(deadline)
     strategies = np.full((len(moves) + 1, n), 1 / n)
     options = subject.payoffs(reactive.moves) if reactive else moves
+    if subject.game:  # One row may be worst against everything, so go by regret.
+        options = options - options.max(axis=1, keepdims=True)
     # An optimizer can foresee a deterministic learner's strategy, but not this round's dice.
     lag = int(subject.randomised)
 
