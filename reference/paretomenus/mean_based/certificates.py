@@ -7,10 +7,11 @@ passes proves its bound is argued in `spec/beyond-the-paper.md`.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from operator import mul
+from operator import ge, mul
 from typing import TypeAlias
 
 from paretomenus.exact.linear import Matrix, Vector, dot, primitive, transpose
+from paretomenus.exact.numbers import MatrixLike
 from paretomenus.games.game import Game
 from paretomenus.mean_based.walls import Mesh, Piece, Split
 
@@ -22,11 +23,13 @@ class RegretCertificate:
     bound: Fraction
     weights: Vector
 
-    def holds(self, game: Game, u_optimizer: Matrix) -> bool:
-        mass = sum(self.weights)
+    def holds(self, game: Game, u_optimizer: MatrixLike | None = None) -> bool:
+        u, mass = game.optimizer_payoffs(u_optimizer), sum(self.weights)
+        if len(self.weights) != game.n or min(self.weights) < 0:
+            return False
         baselines = [dot(self.weights, row) for row in game.learner]
-        return min(self.weights) >= 0 and all(
-            u_optimizer[i][j] + mass * game.learner[i][j] - baselines[i] <= self.bound
+        return all(
+            u[i][j] + mass * game.learner[i][j] - baselines[i] <= self.bound
             for i in range(game.m)
             for j in range(game.n)
         )
@@ -49,20 +52,22 @@ class PotentialCertificate:
     prices: tuple[Matrix, ...]
     """For each action, vectors that are nowhere below what the optimizer earns against it."""
 
-    def holds(self, game: Game, u_optimizer: Matrix) -> bool:
-        mesh = Mesh.of(game.learner)
+    def holds(self, game: Game, u_optimizer: MatrixLike | None = None) -> bool:
+        columns, mesh = transpose(game.optimizer_payoffs(u_optimizer)), Mesh.of(game.learner)
         if self.splits is not None:
             mesh = mesh.triangulated()
             for split in self.splits:
-                if any(weight <= 0 for _, weight in split):
+                if not split or not all(0 <= v < len(mesh.points) and w > 0 for v, w in split):
                     return False
                 mesh = mesh.split(split)
+        if len(self.potential) != len(mesh.points) or len(self.prices) != game.n:
+            return False
         return all(
             all(dot(earns, mesh.points[v]) <= self.potential[v] <= self.bound for v in members)
-            and all(p >= u for price in prices for p, u in zip(price, earns, strict=True))
+            and all(len(price) == game.m and all(map(ge, price, earns)) for price in prices)
             and not any(unpriced_moves(mesh, self.potential, action, list(prices)))
             for action, (earns, members, prices) in enumerate(
-                zip(transpose(u_optimizer), mesh.members, self.prices, strict=True)
+                zip(columns, mesh.members, self.prices, strict=True)
             )
         )
 

@@ -14,12 +14,11 @@ from fractions import Fraction
 from itertools import islice, product
 
 from paretomenus.exact.linear import ZERO, Matrix, Vector, transpose
-from paretomenus.exact.polytopes import on_simplex
 from paretomenus.games.assumptions import weakly_dominated_actions
 from paretomenus.games.game import Game
 from paretomenus.games.profiles import action_payoffs
-from paretomenus.games.regions import region_corners
 from paretomenus.mean_based.trajectories import time_in_lead
+from paretomenus.mean_based.walls import corner_strategies
 from paretomenus.menus.menu import Hull, Menu
 from paretomenus.support.errors import TooLargeError
 
@@ -68,14 +67,15 @@ def mean_based_menu(game: Game) -> Menu:
     For any other game the result is an inner bound that contains M_NSR, with `complete` false.
     """
     limit = MAX_CELLS // (game.m * game.n)
-    regions = [
-        [on_simplex(corner) for corner in corners.tolist()]
-        for corners in region_corners(game.learner, limit)
-    ]
+    try:
+        regions = corner_strategies(game.learner, limit)
+    except TooLargeError:
+        raise _too_large(limit) from None
     bases = _at_most(limit, _bases(game, regions))
     walks = _walks(game.learner, bases)
     if game.m == 2:
-        _refuse_past(limit, (len({base.x for base in bases}) - 2) ** 2)
+        if (len({base.x for base in bases}) - 2) ** 2 > limit:  # Too many pairs of inner rays.
+            raise _too_large(limit)
         chosen = _at_most(limit, walks)
     else:
         chosen = list(islice(walks, min(limit, MAX_INNER_WALKS)))
@@ -123,10 +123,13 @@ def _crossings(scores: Vector, rates: Vector) -> Iterator[tuple[Fraction, list[i
 
 def _at_most(limit: int, walks: Iterator[Walk]) -> list[Walk]:
     listed = list(islice(walks, limit + 1))
-    _refuse_past(limit, len(listed))
+    if len(listed) > limit:
+        raise _too_large(limit)
     return listed
 
 
-def _refuse_past(limit: int, count: int) -> None:
-    if count > limit:
-        raise TooLargeError(f"M_MB has more than {limit:,} vertices, the limit at this size")
+def _too_large(limit: int) -> TooLargeError:
+    return TooLargeError(
+        f"listing M_MB passes {limit:,} vertices, the limit at this size; "
+        "`exploit` bounds the optimizer's best payoff on it without a list"
+    )

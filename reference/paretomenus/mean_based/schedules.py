@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from paretomenus.exact.linear import Matrix, Vector, dot, flatten, rescaled
 from paretomenus.exact.lp import Linear, LinearProgram, summed, weighted_sum
 from paretomenus.exact.numbers import NumberLike, as_fraction
-from paretomenus.games.assumptions import weakly_dominated_actions
+from paretomenus.games.assumptions import strict_incentive
 from paretomenus.games.game import Game
 from paretomenus.games.profiles import action_payoffs
 from paretomenus.mean_based.fingerprints import cone_normals
@@ -165,7 +165,7 @@ def with_leads(
         d for d, s in zip(durations, accumulate(durations), strict=True) if s > slack / 8
     )
     kept = [segment for segment in segments if segment.duration >= shortest]
-    unsteerable = weakly_dominated_actions(game)
+    steerable = {s.response for s in kept if strict_incentive(game, s.response)}
 
     program = LinearProgram()
     [lead] = program.variables(1)
@@ -177,7 +177,7 @@ def with_leads(
         main = [y + a - b for y, a, b in zip(segment.displacement, more, less, strict=True)]
         program.require(*(mass >= 0 for mass in main))
         changes += transit + more + less
-        needed = lead * (segment.response not in unsteerable)
+        needed = lead * (segment.response in steerable)
         for part in (transit, main):
             state = _named(program, [mass + y for mass, y in zip(state, part, strict=True)])
             normals = cone_normals(game, segment.response)
@@ -185,7 +185,7 @@ def with_leads(
             parts.append((part, segment.response))
     dropped = 1 - sum(segment.duration for segment in kept)
     program.require(summed(state).equals(1), summed(changes) <= slack - dropped)
-    steering = game.n > 1 and any(segment.response not in unsteerable for segment in kept)
+    steering = game.n > 1 and bool(steerable)
     solution = program.optimum(lead * steering, -summed(changes))
     steps: list[tuple[Vector, int]] = [(solution.values(part), j) for part, j in parts]
     return [segment_along(step, response) for step, response in steps if any(step)]

@@ -23,6 +23,11 @@ Split: TypeAlias = tuple[tuple[int, int], ...]
 """A new point, as a weighted average of old ones: the position and the weight of each."""
 
 
+def corner_strategies(u_learner: Matrix, limit: int) -> list[list[Vector]]:
+    """For each action, the corners of its best-response region."""
+    return [list(map(on_simplex, corners.tolist())) for corners in region_corners(u_learner, limit)]
+
+
 @dataclass(frozen=True)
 class Mesh:
     points: tuple[Vector, ...]
@@ -36,10 +41,7 @@ class Mesh:
     @classmethod
     def of(cls, u_learner: Matrix) -> "Mesh":
         """The corners of all regions, with each wall as one piece."""
-        regions = [
-            [on_simplex(corner) for corner in corners.tolist()]
-            for corners in region_corners(u_learner, MAX_CORNERS)
-        ]
+        regions = corner_strategies(u_learner, MAX_CORNERS)
         points = sorted({corner for region in regions for corner in region})
         position = {point: index for index, point in enumerate(points)}
         members = tuple(frozenset(position[corner] for corner in region) for region in regions)
