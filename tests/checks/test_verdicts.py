@@ -5,7 +5,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from paretomenus import check_learner, informed, phi_learner, play
+from paretomenus import (
+    check_learner,
+    informed,
+    learner_for,
+    no_regret_menu,
+    phi_learner,
+    play,
+    read_game,
+)
 from paretomenus.checks.adversaries import agnostic_battery
 from paretomenus.checks.battery import Battery, Trial
 from paretomenus.checks.subject import Subject
@@ -108,3 +116,10 @@ def test_the_pytest_entrance_fails_a_false_claim():
     learner, no_regret = mark.args[1][-1].values
     with pytest.raises(AssertionError, match="witness"):
         no_regret(learner)
+
+
+def test_a_handshake_reveals_the_swap_regret_that_a_menu_allows():
+    game = read_game("contract")
+    report = check(learner_for(no_regret_menu(game)), game=game)
+    assert report.claims["no-regret"].verdict == "passes"
+    assert report.games[0].outside["nsr"] > 0.1 and not report.games[0].optimal

@@ -30,7 +30,7 @@ class Schedule:
         moves = np.array(self.moves, dtype=float)
         ends = np.cumsum(np.ones(len(moves)) if self.shares is None else self.shares)
         phase = (np.arange(horizon) + 0.5) / (self.scale * horizon**self.power) % 1
-        return moves.take(np.searchsorted(ends / ends[-1], phase), axis=0)
+        return np.asarray(moves[np.searchsorted(ends / ends[-1], phase)])
 
     @property
     def is_steady(self) -> bool:

@@ -13,27 +13,23 @@ import cloudpickle  # type: ignore[import-untyped]
 from paretomenus.checks.adversaries import agnostic_battery, game_battery
 from paretomenus.checks.battery import REPEATS, Battery, Trial
 from paretomenus.checks.guard import OutOfTime
+from paretomenus.checks.handshakes import offers
 from paretomenus.checks.loading import Named
 from paretomenus.checks.measures import CLAIMS, MEAN_BASED
 from paretomenus.checks.on_game import OnGame, on_game
-from paretomenus.checks.probe import probe
+from paretomenus.checks.probe import ROUNDS, probe
 from paretomenus.checks.report import Report
 from paretomenus.checks.runs import BreachError
 from paretomenus.checks.subject import Subject
 from paretomenus.checks.verdicts import FIRST_HORIZON, LAST_HORIZON, Bound, Verdict, decide
 from paretomenus.checks.witness import PROTOCOL, Witness
 from paretomenus.formats.read import as_matrix_game, read_game, read_matrix_game
-from paretomenus.games.examples import CONTRACT
 from paretomenus.games.game import Game
 from paretomenus.learners.protocol import ProtocolError
 from paretomenus.support.errors import InputError
 from paretomenus.support.parallel import in_parallel
 
-DEFAULT_GAMES = {
-    # This optimizer gains exactly when the learner plays B and would do better with A.
-    "game (4)": CONTRACT.against([[0, 1, 0], [0, -2, 0]]),
-    "chicken": read_matrix_game("chicken"),
-}
+DEFAULT_GAMES = {name: read_matrix_game(name) for name in ("contract", "chicken")}
 MAX_HORIZON = 4**11
 
 
@@ -74,7 +70,8 @@ def check_learner(
     try:
         subject = probe(subject, seed)
         trial = _placed(replace(trial, subject=subject))
-        battery = Battery(trial, game_battery(subject.game) if subject.game else agnostic_battery())
+        adversaries = game_battery(subject.game) if subject.game else agnostic_battery()
+        battery = Battery(trial, [*adversaries, *offers(subject, ROUNDS)])
         verdicts = decide(battery, horizon, bounds)
         played = _on_games(replace(trial, deadline=time() + seconds / 2), games, verdicts)
     except BreachError as breach:

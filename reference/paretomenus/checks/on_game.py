@@ -14,6 +14,7 @@ import numpy as np
 
 from paretomenus.checks.adversaries import Schedule, game_battery
 from paretomenus.checks.battery import Trial
+from paretomenus.checks.handshakes import offers
 from paretomenus.checks.measures import CLAIMS
 from paretomenus.checks.runs import Script, follow
 from paretomenus.checks.subject import unit_payoffs
@@ -62,7 +63,8 @@ class OnGame:
 
 def on_game(trial: Trial, name: str, game: Game, verdicts: Mapping[str, Verdict]) -> OnGame:
     work = partial(_profile, trial, unit_payoffs(game))
-    profiles = tuple(in_parallel(work, _optimizers(game), name, trial.jobs))
+    scripts = _optimizers(game) + [o.script(HORIZON) for o in offers(trial.subject, HORIZON)]
+    profiles = tuple(in_parallel(work, scripts, name, trial.jobs))
     mean_based = mean_based_menu(game) if game.m * game.n <= MAX_CELLS else None
     outside = {
         "nsr": float(max(swap_regret(game.learner, p) for p in profiles)),
