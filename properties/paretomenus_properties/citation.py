@@ -51,8 +51,8 @@ def sentence_for(result: Result, seed: int) -> str:
     parts = [f"{name} {_evidence(result, seed)}."]
     if result.status == "repaired":
         parts.append(
-            "That is a corrected statement: the software reproduced a counterexample to the printed"
-            " one, a finding that the source's authors have not confirmed."
+            "That is a corrected statement, by a finding that the source's authors have not"
+            f" confirmed. As printed: {plain(entry.fields['As printed'])}"
         )
     if assumed := entry.fields.get("Assumes"):
         parts.append(f"Assumed: {plain(assumed)}")
@@ -62,12 +62,12 @@ def sentence_for(result: Result, seed: int) -> str:
 
 
 def _evidence(result: Result, seed: int) -> str:
+    if result.evidence == "proved":
+        return f"was proved with z3 within this scope only: {result.scope}"
     examples = f"{result.examples} example{'s' * (result.examples != 1)} (seed {seed})"
     tested = f"tested in exact arithmetic on {examples}"
     if tested_evidence(result.id) == "simulated":
         tested = f"tested on {examples}, at least in part by finite simulation"
-    if result.evidence == "proved":
-        return f"was {tested}, and proved with z3 within this scope only: {result.scope}"
     claim = f"was {tested}, which is evidence and not proof"
     return f"{claim}. It was proved with z3 {result.scope}" if result.scope else claim
 

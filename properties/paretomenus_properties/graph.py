@@ -25,7 +25,7 @@ def description(work: str) -> str:
     """The graph of one work, in DOT. An arrow runs from a statement to one that uses it."""
     own = [entry for entry in entries().values() if entry.work == work]
     evidence = {entry.id: evidence_if_passing(entry.id) or "cited" for entry in own}
-    tally = Counter(evidence.values())
+    tally = Counter[str](evidence.values())
     key = [f'"{tally[kind]} {kind}" [{style}]' for kind, style in STYLES.items() if tally[kind]]
     nodes = (
         f'"{name}" [label="{_label(name)}", {STYLES[kind]}]' for name, kind in evidence.items()

@@ -47,9 +47,9 @@ def verify(
 def verify_one(statement_id: str, seed: int, examples: int) -> Result:
     declared = properties().get(statement_id, [])
     runs = {checked: run_property(checked, seed, examples) for checked in declared}
-    outcomes = [(checked.function, run.failure) for checked, run in runs.items()]
-    outcomes += [(proof.function, check_proof(proof)) for proof in proofs_of(statement_id)]
-    failures = [f"{function.__name__}: {failure}" for function, failure in outcomes if failure]
+    outcomes = [(checked.function.__name__, run.failure) for checked, run in runs.items()]
+    outcomes += [(proof.function.__name__, check_proof(proof)) for proof in proofs_of(statement_id)]
+    failures = [f"{name}: {failure}" for name, failure in outcomes if failure]
     if not declared:
         failures.append("it has no property")
     replay = f"Replay: paretomenus verify {statement_id} --seed {seed} --examples {examples}"

@@ -49,5 +49,5 @@ def test_a_wrong_implementation_fails_and_replays(run, monkeypatch):
 
 
 def test_workers_change_nothing(run_json):
-    words = "verify", "lem-4.5", "3.7", "--examples", 10
+    words = "verify", "lem-4.5", "E.11", "--examples", 10
     assert run_json(*words, "--jobs", 1) == run_json(*words, "--jobs", 2)

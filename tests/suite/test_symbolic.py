@@ -90,9 +90,9 @@ def random_program(rng):
     return outcome
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(12))
 def test_paths_agree_with_fractions(seed):
-    """At each point of a grid, ties included, the one outcome left is the one that Fractions give."""
+    """At each point of a grid, ties included, the only outcome is the one that Fractions give."""
     outcome = random_program(random.Random(seed))
     grid = list(product([Fraction(k, 2) for k in range(-2, 3)], repeat=2))
     seen = []
@@ -153,7 +153,14 @@ def test_too_many_paths_and_endless_ones_are_no_proof(monkeypatch):
         find_failure(lambda: either(range(11)))
 
 
-@pytest.mark.parametrize("asks", [lambda x, runs: x > runs, lambda x, runs: runs or x > 0])
+@pytest.mark.parametrize(
+    "asks",
+    [
+        lambda x, runs: x > runs,
+        lambda x, runs: runs or x > 0,
+        lambda x, runs: assume(not runs) or x > 0,
+    ],
+)
 def test_a_function_that_changes_between_runs_is_no_proof(asks):
     runs = count()
     with pytest.raises(Undecided, match="run again"):

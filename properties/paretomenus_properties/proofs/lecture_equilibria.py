@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from paretomenus.exact.linear import reshape, total
+from paretomenus.exact.linear import ZERO, reshape, total
 from paretomenus.exact.symbolic import either
 from paretomenus.statements.lecture_equilibria import (
     CHICKEN,
@@ -42,7 +42,9 @@ def is_greatest(value: Any, among: Iterable[Any]) -> bool:
 @proved("phi-chicken", "all distributions over the four outcomes")
 def four_inequalities_cut_out_both_equilibria() -> FalseVariant:
     taking_turns = either([True, False])
-    weights = (0, *unknowns.mix_of_two("p"), 0) if taking_turns else unknowns.distribution("μ", 4)
+    weights = (
+        (ZERO, *unknowns.mix_of_two("p"), ZERO) if taking_turns else unknowns.distribution("μ", 4)
+    )
     joint = dict(zip(CHICKEN.profiles(), weights, strict=True))
     obeyed = all(each <= 0 for each in gains_in_chicken(reshape(weights, 2), Fraction(5)))
     assert obeyed or not taking_turns

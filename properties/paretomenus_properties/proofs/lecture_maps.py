@@ -13,6 +13,7 @@ from paretomenus.learners.swaps import fixed_point
 from paretomenus.statements.lecture_linear import as_one_query, average_of_iterates, expected_image
 from paretomenus.statements.lecture_nonlinear import final_cycle, fixed_point_error, orbit
 from paretomenus.statements.lecture_swap import image, parts_of_regret, stochastic_matrix
+from paretomenus.trees.arrays import Numbers
 from paretomenus.trees.mixtures import Mixture, distribution, mean
 from paretomenus.trees.problem import TreeProblem
 from paretomenus_properties.proofs import unknowns
@@ -28,12 +29,12 @@ def a_stochastic_matrix_is_a_strategy_and_a_mixture_of_maps(n: int) -> FalseVari
     tree, columns = TreeProblem([0] * n, [n] * n), any_columns(n)
     strategy = tree.flow(np.array([Fraction(1), *flatten(columns)]))  # Any strategy of the tree.
     assert stochastic_matrix(list(strategy)) == transpose(columns)
-    weights = distribution(tree, strategy)
+    weights = list(distribution(tree, strategy))
     maps = [transpose(stochastic_matrix(pure)) for pure in tree.pure_strategies.tolist()]
     assert sorted(tuple(column.index(1) for column in each) for each in maps) == list(
         product(range(n), repeat=n)
     )
-    assert weights.sum() == 1 and combine(weights, list(map(flatten, maps))) == flatten(columns)
+    assert total(weights) == 1 and combine(weights, list(map(flatten, maps))) == flatten(columns)
     return lambda: stochastic_matrix(list(strategy)) == tuple(columns)
 
 
@@ -56,9 +57,10 @@ def at_fixed_points_the_two_regrets_are_equal(n: int, rounds: int) -> FalseVaria
 @proved("phi-nonlinear-kuhn", "all real matrices, and all distributions on two bits")
 def only_a_nonlinear_map_sees_more_than_the_mean() -> FalseVariant:
     bits = TreeProblem([0, 0], [2, 2])
-    pure, matrix = bits.pure_strategies, np.array(unknowns.matrix("M", bits.size, bits.size))
+    pure = bits.pure_strategies
+    matrix: Numbers = np.array(unknowns.matrix("M", bits.size, bits.size))
     play = Mixture(np.array(unknowns.distribution("μ", len(pure))), pure)
-    average = np.array(combine(play.weights, pure.tolist()))
+    average = np.array(combine(list(play.weights), pure.tolist()))
     assert list(expected_image(bits, pure @ matrix.T, play)) == list(matrix @ average)
 
     exclusive_or = pure[:, 2] ^ pure[:, 4]
@@ -98,12 +100,12 @@ def the_error_of_the_average_telescopes(n: int, length: int) -> FalseVariant:
 @proved("phi-affine-cube", "all real affine maps from the cube to [0, 1]", dimension=(1, 4))
 def the_weights_make_a_mixture_that_equals_the_map(dimension: int) -> FalseVariant:
     constant, slopes = unknown("c"), unknowns.vector("a", dimension)
-    corners = product((0, 1), repeat=dimension)
+    corners = product((Fraction(0), Fraction(1)), repeat=dimension)
     assume(all(0 <= constant + dot(slopes, corner) <= 1 for corner in corners))
     query, x = as_one_query(constant, slopes), unknowns.vector("x", dimension)
     weights = [query.one, *query.copy, *query.flip]
     assert all(weight >= 0 for weight in weights) and total(weights) <= 1
-    assert dot(weights, [1, *x, *(1 - x_i for x_i in x)]) == constant + dot(slopes, x)
+    assert dot(weights, [Fraction(1), *x, *(1 - x_i for x_i in x)]) == constant + dot(slopes, x)
     return lambda: total(weights) == 1
 
 
@@ -115,7 +117,7 @@ def the_weights_make_a_mixture_that_equals_the_map(dimension: int) -> FalseVaria
 )
 def an_orbit_telescopes_and_its_cycle_is_exact(points: int, length: int) -> FalseVariant:
     """Each coordinate of the error stands alone, so one serves. Another numbers the points."""
-    listed = list(enumerate(unknowns.vector("x", points)))
+    listed: list[Any] = list(enumerate(unknowns.vector("x", points)))
     choose = cache(lambda number: either(listed))
 
     def deviation(point: Any) -> Any:

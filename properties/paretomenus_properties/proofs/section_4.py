@@ -1,6 +1,7 @@
 """Proofs for Section 4. A menu here is what Theorem 3.3 says that it is."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 from functools import cache
 from itertools import accumulate, pairwise
 from typing import Any
@@ -93,7 +94,7 @@ def every_other_menu_loses_to_the_constant_one(m: int, n: int) -> FalseVariant:
     game = unknowns.game(m, n)
     assume(len(best_cells(game)) == 1)
     [(_, j)], u = best_cells(game), game.learner
-    u_optimizer = [[int(column != j) for column in range(n)]] * m
+    u_optimizer = [[Fraction(column != j) for column in range(n)]] * m
     value = learner_value(u, u_optimizer, constant_menu(game).points)
     if either(["some point pays this optimizer", "none does"]) == "none does":
         # The rival's answer to each x is then x ⊗ j*, so it is the constant menu itself.

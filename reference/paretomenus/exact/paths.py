@@ -23,6 +23,7 @@ Script: TypeAlias = tuple[tuple[object, int], ...]
 """Questions, with their answers."""
 
 ZERO, NEGATIVE = frozenset({0}), frozenset({-1})
+_ERRATIC = "the function does not behave alike when it is run again"
 
 
 class Excluded(BaseException):
@@ -59,18 +60,18 @@ class Path:
 
     def follow(self, function: Callable[[], object]) -> bool:
         """Run the function, and tell whether the path meets its hypotheses."""
-        token = current_path.set(self)
+        token, meets_hypotheses = current_path.set(self), True
         try:
             function()
         except Excluded:
-            return False
+            meets_hypotheses = False
         except Exception as error:
             self.error = error
         finally:
             current_path.reset(token)
-        if self._asked < len(self._script):
-            raise Undecided("the function does not behave alike when it is run again")
-        return True
+        if self.values is None and self._asked < len(self._script):
+            raise Undecided(_ERRATIC)
+        return meets_hypotheses
 
     def choose(self, count: int) -> int:
         """Each of 0 … count − 1, on a path of its own."""
@@ -114,7 +115,7 @@ class Path:
             self._script.append((question, first))
         expected, answer = self._script[self._asked]
         if expected != question:
-            raise Undecided("the function does not behave alike when it is run again")
+            raise Undecided(_ERRATIC)
         self._asked += 1
         return answer
 

@@ -64,7 +64,7 @@ class Real:
         return self._has_sign(-1, 1)
 
     def __eq__(self, other: Any) -> bool:
-        return (self - other)._has_sign(0)
+        return not self - other
 
     def __lt__(self, other: Operand) -> bool:
         return (self - other)._has_sign(-1)
