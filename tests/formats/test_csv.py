@@ -79,6 +79,7 @@ def test_a_typo_in_any_cell_is_named(typo, named, separator):
         ("N 1 2\nY,3,4\nZ,5,6", "line 1: this is neither a title"),
         (",A,B\nN,x,y\nY,3,4\nZ,5,6", "line 1: this is neither a title"),
         ("Payoffs, 2024\n1,2\n3,4", "line 1, column 1: 'Payoffs' is not a number"),
+        pytest.param("1" * 100_000 + "x,1\n1,2", "line 1, column 1", id="a very long cell"),
         ("x,2,3", "a name or a typo"),
         ("x\n2\n3", "a name or a typo"),
         (",5,3\nY,4,6\nZ,1,1", "line 1, column 1: it is empty"),

@@ -10,7 +10,7 @@ from paretomenus.exact.numbers import as_fraction
 from paretomenus.support.errors import InputError
 
 _TIDY = str.maketrans("−–‐‑", "----", "$€£¥")
-_PLAIN = re.compile(r"[-+]?(\d+/\d+|(\d+\.?\d*+|\.\d+)(e[-+]?\d+)?)", re.IGNORECASE)
+_PLAIN = re.compile(r"[-+]?(\d++/\d+|(\d++\.?\d*+|\.\d+)(e[-+]?\d+)?)", re.IGNORECASE)
 _MIXED = re.compile(r"(-?)(\d+) +(\d+/\d+)")
 _GROUPED = {
     mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}([{between}'’\xa0\u202f]\d{{3}})+([{mark}]\d*)?")

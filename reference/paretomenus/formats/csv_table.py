@@ -22,7 +22,7 @@ from paretomenus.support.errors import InputError
 SEPARATORS = "\t;|,"
 """In order of precedence: a comma beside any of the others is part of a number or a name."""
 
-_CORNER = re.compile(r"|#|index|id|(row|action|name)s?|unnamed: 0|\D+[\\/]\D+", re.IGNORECASE)
+_CORNER = re.compile(r"|#|index|id|(row|action|name)s?|unnamed: 0|[^\d\\/]+[\\/]\D+", re.IGNORECASE)
 _TOTAL = re.compile(r"(grand )?(totals?|sum|average|mean):?", re.IGNORECASE)
 
 
