@@ -119,3 +119,19 @@ def test_a_wrong_request_is_an_input_error(arguments, message):
 
 def test_a_learners_words_stay_text_in_a_notebook():
     assert "<script>" not in check(returning(lambda n: "<script>"))._repr_html_()
+
+
+def test_shared_totals_are_found_even_when_earlier_runs_have_saturated_them():
+    class Saturated:
+        totals = np.array([1e6, 0])
+
+        def __init__(self, n_actions, horizon):
+            pass
+
+        def strategy(self):
+            return np.eye(2)[self.totals.argmax()]
+
+        def observe(self, payoffs):
+            self.totals += payoffs
+
+    assert "class attribute" in check(Saturated).protocol.reason

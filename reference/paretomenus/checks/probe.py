@@ -65,6 +65,9 @@ def sharing(subject: Subject, script: Script) -> str | None:
         lessons = np.eye(moves.shape[1])[[0, -1]]
         if not subject.randomised:
             alone, *others = (beside(lesson, script.seed) for lesson in (None, *lessons))
+            # Earlier runs may have pushed shared totals too far for a short lesson to show.
+            if np.allclose(alone, alone[0]) and _changes_a_common_value(subject, script):
+                return True
             return not all(np.allclose(alone, other, atol=1e-6) for other in others)
         gaps = [(beside(lessons[0], s) - beside(lessons[1], s))[:, 0].mean() for s in range(24)]
         return bool(abs(np.mean(gaps)) > 0.1 + 6 * np.std(gaps) / 24**0.5)
@@ -73,6 +76,21 @@ def sharing(subject: Subject, script: Script) -> str | None:
         return f"within {len(moves)} rounds: {SHARED}" if watch.run(differs, script.seed) else None
     except ProtocolError as error:
         return f"beside a second learner, {error} Do the two share state?"
+
+
+def _changes_a_common_value(subject: Subject, script: Script) -> bool:
+    """Whether one learner's rounds change an array, list or dict that another holds."""
+    idle, busy = (subject.build(script.n_actions, script.horizon, script.seed) for _ in range(2))
+
+    def held() -> str:
+        values = (getattr(idle, name, None) for name in dir(idle) if not name.startswith("__"))
+        return repr([value for value in values if isinstance(value, np.ndarray | list | dict)])
+
+    before = held()
+    for move in script.moves:
+        busy.strategy()
+        busy.observe(move.copy())
+    return held() != before
 
 
 def _rolls_dice(subject: Subject, script: Script) -> bool:
