@@ -3,6 +3,7 @@ import json
 import pytest
 
 import paretomenus as pm
+from paretomenus.learners import Hedge, hedge_bound
 
 ROWS = [r"$\frac{$", "_<script>document.title='ran'</script>"]
 COLUMNS = [
@@ -33,3 +34,10 @@ def saved(tmp_path):
         return path
 
     return path_of
+
+
+@pytest.fixture(scope="session")
+def checked():
+    """A short check of Hedge, with a declared bound."""
+    bounds = {"no-regret": hedge_bound}
+    return pm.check_learner(Hedge, game="chicken", bounds=bounds, horizon=1024, jobs=1)

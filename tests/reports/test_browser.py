@@ -1,6 +1,7 @@
 """The pages, in a real browser."""
 
 import shutil
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -60,3 +61,12 @@ def test_a_page_of_three_players(opened, oddly_named, tmp_path):
     pm.write_report(game, tmp_path / "page.html")
     text = opened(tmp_path / "page.html", figures=1)
     assert all(name in text for name in game.players)
+
+
+def test_a_learners_page(opened, checked, oddly_named, tmp_path):
+    name = oddly_named.rows[1]
+    report = replace(checked, name=name, games=[replace(checked.games[0], name=name)])
+    pm.write_check_report(report, tmp_path / "page.html")
+    text = opened(tmp_path / "page.html", figures=1)
+    assert text.count(name) == 2
+    assert checked.protocol.reason in text

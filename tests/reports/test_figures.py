@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 from math import log, sqrt
@@ -17,7 +18,7 @@ from paretomenus.learners import FollowTheLeader, Hedge, hedge_bound
 from paretomenus.mean_based.trajectories import Segment, Trajectory, is_valid
 from paretomenus.reports.figures import figure_bytes
 from paretomenus.reports.labels import Scale, drawable, short
-from paretomenus.reports.menu_plots import outline
+from paretomenus.reports.outlines import RESOLUTION, outline
 from paretomenus_properties.strategies.games import games
 
 # A missing glyph or a collapsed layout is only a warning.
@@ -38,6 +39,17 @@ def dots(axes):
     return [line.get_xydata() for line in axes.lines if line.get_linestyle() == "None"]
 
 
+def assert_outlines(corners, points):
+    """The corners bound the points, to within the resolution, and reach their extremes."""
+    (xs, ys), (own_xs, own_ys) = zip(*points, strict=True), zip(*corners, strict=True)
+    assert (min(xs), min(ys), max(ys)) == (min(own_xs), min(own_ys), max(own_ys))
+    assert corners[0] == max(points)
+    width, height = max(xs) - min(xs), max(ys) - min(ys)
+    for (a, b), (c, d) in pairwise([*corners, corners[0]]):
+        slack = RESOLUTION * max(abs(c - a) * height, abs(d - b) * width)
+        assert all((d - b) * (x - a) - (c - a) * (y - b) <= slack for x, y in points)
+
+
 @settings(max_examples=25)
 @given(games())
 def test_an_outline_is_the_hull_of_the_vertices_payoffs(game):
@@ -45,9 +57,15 @@ def test_an_outline_is_the_hull_of_the_vertices_payoffs(game):
     menu = pm.no_swap_regret_menu(game)
     points = {(payoff(u, v), payoff(game.learner, v)) for v in menu.vertices}
     corners = outline(menu, u)
-    assert {min(points), max(points)} <= set(corners) <= points
-    for (a, b), (c, d) in pairwise([*corners, corners[0]]):
-        assert all((c - a) * (y - b) >= (d - b) * (x - a) for x, y in points)
+    assert set(corners) <= points
+    assert_outlines(corners, points)
+
+
+def test_only_corners_too_slight_to_see_are_skipped():
+    game = pm.Game([[t * t] for t in range(-100, 100)], [[t] for t in range(-100, 100)])
+    corners = outline(pm.no_regret_menu(game), game.optimizer)
+    assert len(corners) < 50
+    assert_outlines(corners, [(t, t * t) for t in range(-100, 100)])
 
 
 def test_the_marks_are_the_optimizers_choices(contract):
@@ -142,17 +160,29 @@ def test_gaps_are_the_checkpoints_and_a_zero_is_marked():
     [line] = pm.plot_gaps(run).axes[0].lines
     assert np.array_equal(line.get_xydata(), run.checkpoints)
     at_once = nash(pm.read_game("rock-paper-scissors"), rounds=5)
-    assert "_rps: no deviation gains" in texts(pm.plot_gaps({"_rps": at_once, "chicken": run}))
-    assert "gap: no deviation gains" in texts(pm.plot_gaps(at_once))
+    assert "_rps: 0 at round 5" in texts(pm.plot_gaps({"_rps": at_once, "chicken": run}))
+    assert "0 or less" in texts(pm.plot_gaps(at_once))
+
+
+def test_a_check_is_drawn_beside_the_declared_bound(checked):
+    regret, bound, *_ = pm.plot_check(checked).axes[0].lines
+    drawn = zip(*regret.get_data(), bound.get_ydata(), strict=True)
+    assert tuple(drawn) == checked.claims["no-regret"].curve
+
+
+def test_noise_in_a_flat_curve_does_not_look_like_a_trend(checked):
+    flat = replace(checked, claims={}, tree_regrets={"linear": {64: 0.75, 256: 0.75 - 1e-15}})
+    low, high = pm.plot_check(flat).axes[0].get_ylim()
+    assert high > 10 * low
 
 
 def test_names_stay_text(oddly_named):
     figure = pm.plot_trajectory(oddly_named, pm.exploit(oddly_named).trajectory)
     drawn = figure_bytes(figure, "svg").decode()  # It names each text in a comment.
-    assert f"has played {oddly_named.rows[0]}" in drawn
+    assert f"optimizer played {oddly_named.rows[0]}" in drawn
     assert "<script" not in drawn
     assert drawable("石", "#2") == "#2"
-    assert len(drawable("long " * 99, "")) == 24
+    assert len(drawable("long " * 99, "")) == 18
 
 
 @pytest.mark.parametrize(

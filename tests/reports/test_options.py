@@ -8,6 +8,9 @@ COMMANDS = [
     "compare contract nsr nr",
     "compare contract nsr nsr",
     "design contract --belief belief.json",
+    "exploit contract",
+    "learn contract --deviations external --rounds 30",
+    "nash kuhn --rounds 30",
 ]
 
 
@@ -24,7 +27,7 @@ def test_plot_writes_a_figure_and_leaves_the_json_alone(run_json, tmp_path, comm
     assert (tmp_path / "figure.svg").read_text("utf-8").endswith("</svg>\n")
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", [*COMMANDS, "check absent.py:Learner"])
 @pytest.mark.parametrize("name", ["figure.jpg", "figure", "absent/figure.png", "folder.png"])
 def test_a_bad_figure_is_refused_before_the_game_is_read(run, command, name):
     result = run(*command.replace("contract", "absent.json").split(), "--plot", name)
@@ -40,3 +43,16 @@ def test_a_bad_output_is_refused_before_the_work(run, monkeypatch, command, name
     result = run(*command.split(), "-o", name)
     assert result.exit_code == 2
     assert result.stderr.startswith(f"Error: {name}: ")
+
+
+def test_a_failed_check_still_writes_its_figure_and_page(run, tmp_path):
+    (tmp_path / "odd.py").write_text(
+        "class Odd:\n"
+        "    def __init__(self, n_actions, horizon): ...\n"
+        "    def strategy(self): raise ValueError('<script>')\n"
+        "    def observe(self, payoffs): ...\n"
+    )
+    result = run("check", "odd.py:Odd", "--jobs", 1, "--plot", "odd.png", "--report", "odd.html")
+    assert result.exit_code == 1
+    assert (tmp_path / "odd.png").read_bytes().startswith(b"\x89PNG")
+    assert "&lt;script&gt;" in (tmp_path / "odd.html").read_text("utf-8")

@@ -62,6 +62,13 @@ def test_degenerate_and_huge_payoffs(report, payoffs):
     assert "MNSR: Pareto-optimal" in report(pm.Game(payoffs, payoffs))
 
 
+def test_guesses_compare_menus_of_many_vertices(report, monkeypatch):
+    monkeypatch.setattr(menu_sections, "PAIRS_COMPARED", 0)
+    game = pm.Game(np.random.default_rng(1).integers(-99, 99, (5, 5)))
+    assert "MNSR and MNR are incomparable" in report(game)
+    assert "Left out: MNSR against MNR" in report(pm.Game([[0, 0], [0, 0]]))
+
+
 def test_a_tree(report):
     page = report(pm.read_game("signals"))
     assert "coarse correlated (external) 61/12" in page
@@ -91,6 +98,8 @@ def test_notebooks_show_results(oddly_named):
         (mb, f"{oddly_named.rows[1]}⊗{oddly_named.columns[2]}"),
         (pm.compare(nsr, mb), "The first menu and the second menu are incomparable"),
         (pm.pareto_optimality(mb), "This menu dominates it. The vertices"),
+        (pm.exploit(oddly_named), "The best play found earns 7/3"),
+        (pm.learn(oddly_named, "external", rounds=30), "after 30 rounds"),
     ]:
         markup = result._repr_html_()
         assert expected in words(markup)

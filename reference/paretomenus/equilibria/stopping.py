@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from paretomenus.support.budget import Budget
 from paretomenus.support.errors import InputError, TooLargeError
+from paretomenus.support.notebook import Displayed
 from paretomenus.trees.problem import about
 from paretomenus.trees.sequence_form import SequenceForm
 
@@ -30,7 +31,7 @@ class Checkpoint(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Run:
+class Run(Displayed):
     """What an iterative method did. Gaps are in the game's units."""
 
     checkpoints: tuple[Checkpoint, ...]
@@ -64,9 +65,8 @@ class Goal:
     def __post_init__(self) -> None:
         if self.rounds is not None and not (isinstance(self.rounds, Integral) and self.rounds > 0):
             raise InputError(f"rounds must be a whole number from 1 up, not {self.rounds!r}")
-        for name, value in [("gap", self.gap), ("time limit", self.time_limit)]:
-            if value is not None and not (isinstance(value, Real) and 0 < float(value) < inf):
-                raise InputError(f"the {name} must be a positive number, not {value!r}")
+        require_positive("gap", self.gap)
+        require_positive("time limit", self.time_limit)
 
     @property
     def horizon(self) -> int | None:
@@ -76,12 +76,14 @@ class Goal:
         scale = max(unit.scale for unit in form.units)
         if any(abs(unit.origin) + unit.scale > 1e300 for unit in form.units) or 0 < scale < 1e-300:
             raise TooLargeError("the payoffs lie beyond the range of floats; `solve` is exact")
-        if self.rounds is None and self.gap is not None and self.gap < RESOLUTION * scale:
+        measurable = self.gap is not None and self.gap >= RESOLUTION * scale
+        if self.rounds is None and self.gap is not None and not measurable:
             raise TooLargeError(
                 f"with payoffs of size {float(scale):.3g}, floats cannot measure a gap below "
                 f"{RESOLUTION * scale:.3g}; ask for a larger one, or use `solve`, which is exact"
             )
-        if self.rounds and self == Goal(self.rounds) and self.rounds * round_size > MAX_STEPS:
+        may_stop_early = measurable or self.time_limit is not None
+        if self.rounds and not may_stop_early and int(self.rounds) * round_size > MAX_STEPS:
             raise TooLargeError(
                 f"{about(int(self.rounds))} rounds of {round_size:,} steps would take days; "
                 f"ask for at most {MAX_STEPS // round_size:,} rounds, or set a time limit"
@@ -103,6 +105,11 @@ class Goal:
                 bar.set_postfix_str(f"gap {gap:.3g}", refresh=False)
                 bar.update(rounds - bar.n)
         return tuple(checkpoints), "rounds"
+
+
+def require_positive(name: str, value: float | None) -> None:
+    if value is not None and not (isinstance(value, Real) and 0 < float(value) < inf):
+        raise InputError(f"the {name} must be a positive number, not {value!r}")
 
 
 def _checkpoints(last: int | None) -> Iterator[int]:

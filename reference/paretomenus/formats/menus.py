@@ -15,6 +15,13 @@ from paretomenus.support.errors import InputError
 from paretomenus.support.files import FilePath, require_writable, write_whole
 from paretomenus.support.progress import progress
 
+RELATIONS = {
+    "dominates": "{} dominates {}.",
+    "dominated": "{} is dominated by {}.",
+    "equal": "{} and {} give the learner the same against every optimizer.",
+    "incomparable": "{} and {} are incomparable.",
+}
+
 
 def read_menu(game: Game, path: FilePath) -> Menu:
     """The hull of the profiles in a file. They need not all be extreme."""

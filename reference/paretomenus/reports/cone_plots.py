@@ -42,7 +42,7 @@ def draw_quadrant(axes: Axes, game: Game, states: Matrix, responses: Sequence[in
             middle = (rays / np.hypot(*rays.T)[:, None]).sum(axis=0)
             side = "right" if middle[0] > 0.8 * middle[1] else "center"
             _name_region(axes, game, actions, 0.96 * reach * middle / middle.max(), side)
-    across, up = (f"time that the optimizer has played {name}" for name in _rows(game))
+    across, up = (f"time the optimizer played {name}" for name in _rows(game))
     axes.set(xlabel=across, ylabel=up)
     _path(axes, points, [colours[j] for j in responses])
 

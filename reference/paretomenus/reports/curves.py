@@ -2,22 +2,31 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import cycle
+from typing import NamedTuple
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
 from paretomenus.equilibria.stopping import Run
 from paretomenus.learners.play import play
 from paretomenus.learners.protocol import LearnerFactory
-from paretomenus.reports.figures import BLUE, COLOURS, INK, add_legend, panel
+from paretomenus.reports.figures import BLUE, COLOURS, GREY, INK, add_legend, panel
 from paretomenus.reports.labels import drawable
 from paretomenus.support.errors import InputError
 
 HORIZONS = 16
 DASHES = ["-", "--", "-.", ":"]
+FAINT = "#eeeeee"
+
+
+class Curve(NamedTuple):
+    label: str
+    points: Sequence[tuple[float, float]]
+    colour: str
+    style: str
 
 
 def plot_regret(
@@ -36,65 +45,62 @@ def plot_regret(
     horizons = np.unique(np.geomspace(1, rounds, HORIZONS).round().astype(int)).tolist()
     histories = [*(play(factory, whole.payoffs[:horizon]) for horizon in horizons[:-1]), whole]
     regrets = [history.swap_regret if swap else history.regret for history in histories]
-    bounds = [bound(n_actions, horizon) for horizon in horizons] if bound else []
-    name = drawable(getattr(factory, "__name__", ""), "the learner")
-    figure, axes = panel(axes, height=3.8)
     measure = "swap regret" if swap else "regret"
-    draw_regret(axes, horizons, measure, (name, regrets), ("bound", bounds))
+
+    figure, axes = panel(axes, height=3.8)
+    [line] = axes.plot(horizons, regrets, "o-", color=BLUE, markersize=4)
+    entries = [(line, drawable(getattr(factory, "__name__", ""), "the learner"))]
+    if bound:
+        [line] = axes.plot(horizons, [bound(n_actions, t) for t in horizons], "--", color=INK, lw=1)
+        entries.append((line, "bound"))
+    axes.set(xscale="log", xlabel="horizon T", ylabel=f"total {measure}")
+    axes.set_yscale("symlog", linthresh=1, linscale=0.4)  # Regret can be negative.
+    axes.update_datalim([(1, 0), (10, 1)])
+    axes.autoscale_view()
+    axes.grid(color=FAINT)
+    add_legend(axes, entries, columns=2)
     figure.set_label(f"Total {measure} against T. It is {regrets[-1]:.3g} at T = {rounds:,}.")
     return figure
 
 
-def draw_regret(
-    axes: Axes,
-    horizons: Sequence[int],
-    measure: str,
-    measured: tuple[str, Sequence[float]],
-    bound: tuple[str, Sequence[float]],
-) -> None:
-    """The scale is logarithmic, and linear near 0, as regret can be negative."""
-    entries = [(axes.plot(horizons, measured[1], "o-", color=BLUE, markersize=4)[0], measured[0])]
-    if bound[1]:
-        entries.append((axes.plot(horizons, bound[1], "--", color=INK, linewidth=1)[0], bound[0]))
-    axes.set(xscale="log", xlabel="horizon T", ylabel=f"total {measure}")
-    axes.set_yscale("symlog", linthresh=1, linscale=0.4)
-    axes.update_datalim([(horizons[0], 0), (horizons[0], 1)])
-    axes.autoscale_view()
-    axes.grid(color="#eeeeee")
-    add_legend(axes, entries, columns=2)
-
-
 def plot_gaps(runs: Run | Mapping[str, Run], axes: Axes | None = None) -> Figure:
-    """The gap against the rounds, for a result of `learn` or `nash`, or for several by name.
-
-    A gap of 0 or less has no logarithm. It is marked on the bottom edge.
-    """
+    """The gap against the rounds, for a result of `learn` or `nash`, or for several by name."""
     named = dict(runs) if isinstance(runs, Mapping) else {"gap": runs}
     if not named or not all(isinstance(run, Run) for run in named.values()):
         raise InputError("expected a result of learn or nash, or a dictionary of them")
-    figure, axes = panel(axes, height=3.8)
-    entries: list[tuple[Artist, str]] = []
+    curves: list[Curve] = []
     for (name, run), colour, dashes in zip(named.items(), cycle(COLOURS), cycle(DASHES)):
-        rounds, gaps = np.transpose(run.checkpoints)
-        shown = np.where(gaps > 0, gaps, np.nan)
-        [line] = axes.plot(rounds, shown, color=colour, ls=dashes, marker="o", markevery=[-1], ms=4)
-        label = drawable(str(name), f"run {len(entries) + 1}")
-        entries.append((line, f"{label}: {run.gap:.3g} at round {run.rounds:,}"))
-        if len(closed := rounds[gaps <= 0]):
-            edge = axes.get_xaxis_transform()
-            [marks] = axes.plot(
-                closed, 0 * closed, "v", c=colour, ms=4, transform=edge, clip_on=False
-            )
-            entries.append((marks, f"{label}: no deviation gains"))
-    longest = max(run.rounds for run in named.values())
-    axes.set(xlim=(0.8, max(10, 1.3 * longest)), xscale="log", xlabel="rounds")
-    axes.set_ylabel("gap, in the game's units")
-    if any(gap > 0 for run in named.values() for _, gap in run.checkpoints):
-        axes.set_yscale("log")
-    else:
-        axes.set(ylim=(0, 1), yticks=[0])
-    axes.grid(color="#eeeeee")
-    add_legend(axes, entries)
+        label = drawable(str(name), f"run {len(curves) + 1}")
+        label += f": {run.gap:.3g} at round {run.rounds:,}"
+        curves.append(Curve(label, run.checkpoints, colour, dashes + "o" * (run.rounds < 20)))
+    figure, axes = panel(axes, height=3.8)
+    draw_curves(axes, curves)
+    axes.set(xlabel="rounds", ylabel="gap, in the game's units")
     ends = "; ".join(f"{name}: {run.gap:.3g}" for name, run in named.items())
     figure.set_label(f"The gap against the rounds, on logarithmic axes. At the end, {ends}.")
     return figure
+
+
+def draw_curves(axes: Axes, curves: Sequence[Curve]) -> None:
+    """On logarithmic axes. A value of 0 or less has no logarithm, and is marked on the edge."""
+    entries, zeros = [], []
+    for label, points, colour, style in curves:
+        xs, ys = np.transpose(points)
+        [line] = axes.plot(xs, np.where(ys > 0, ys, np.nan), style, color=colour, markersize=4)
+        entries.append((line, label))
+        if len(closed := xs[ys <= 0]):
+            edge = axes.get_xaxis_transform()
+            axes.plot(closed, 0 * closed, "v", c=colour, ms=5, transform=edge, clip_on=False)
+            zeros = [(Line2D([], [], c=GREY, ls="", marker="v", ms=5), "0 or less")]
+    xs, ys = np.transpose([point for curve in curves for point in curve.points])
+    axes.set(xlim=(xs.min() / 1.3, 1.3 * max(xs.max(), 10 * xs.min())), xscale="log")
+    if (ys > 0).any():
+        low, high = (
+            ys[ys > 0].min(),
+            ys.max(),
+        )  # A narrow window would make noise look like a trend.
+        axes.set(yscale="log", ylim=(min(low, high / 10) / 1.5, 1.5 * high))
+    else:
+        axes.set(ylim=(0, 1), yticks=[0])
+    axes.grid(color=FAINT)
+    add_legend(axes, entries + zeros)

@@ -8,7 +8,7 @@ from functools import cache
 
 from paretomenus.exact.linear import ZERO
 
-LONGEST_NAME = 24
+LONGEST_NAME = 18
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 

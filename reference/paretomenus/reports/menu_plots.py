@@ -6,7 +6,6 @@ The optimizer picks a menu's rightmost point, and among those the highest. Its h
 from collections.abc import Iterable
 from fractions import Fraction
 from itertools import cycle, permutations
-from typing import TypeAlias
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -24,13 +23,11 @@ from paretomenus.menus.menu import Menu
 from paretomenus.menus.no_regret import no_regret_menu
 from paretomenus.menus.no_swap_regret import no_gain_from_swap, no_swap_regret_menu
 from paretomenus.menus.optimality import worst_vertex_with_swap_regret
-from paretomenus.menus.plane import frontier
 from paretomenus.reports import figures
 from paretomenus.reports.figures import GREY, add_legend, new_figure, panel, tint
 from paretomenus.reports.labels import Scale, action_labels, drawable, short, spoken
+from paretomenus.reports.outlines import Point, area, outline
 from paretomenus.support.errors import InputError
-
-Point: TypeAlias = tuple[Fraction, Fraction]
 
 MAX_PANELS = 3
 LOOKS = {
@@ -90,13 +87,6 @@ def plot_design(design: Design, belief: Belief | Iterable[tuple[Fraction, Matrix
     return _panels([design.menu, no_swap_regret_menu(game)], titles)
 
 
-def outline(menu: Menu, u: Matrix) -> list[Point]:
-    """The corners of the polygon of all (u(φ), u_L(φ)), anticlockwise."""
-    right = [(c.optimizer, c.learner) for c in frontier(menu, u).corners]
-    left = [(-c.optimizer, c.learner) for c in frontier(menu, negated(u)).corners]
-    return list(dict.fromkeys(right + left[::-1]))
-
-
 def _panels(menus: list[Menu], titles: Iterable[tuple[str, Matrix | None]]) -> Figure:
     listed = list(titles)
     figure = new_figure(len(listed), width=4.8, height=4.6)
@@ -131,7 +121,7 @@ def _draw(
     x = Scale.fitting(a for corners in outlines for a, _ in corners)
     y = Scale.fitting([floor, *(b for corners in outlines for _, b in corners)])
     # Larger menus go behind, with wider lines and marks, so that shared edges stay visible.
-    inside_out = sorted(range(len(menus)), key=lambda index: _area(outlines[index]))
+    inside_out = sorted(range(len(menus)), key=lambda index: area(outlines[index]))
     others = cycle(OTHER_LOOKS)
     entries: list[tuple[Artist, str]] = []
     for index, (menu, corners) in enumerate(zip(menus, outlines, strict=True)):
@@ -172,8 +162,3 @@ def _name(menu: Menu, index: int) -> str:
     else:
         name = drawable(menu.name, f"menu {index + 1}")
     return name if menu.complete else f"{name} (inner bound)"
-
-
-def _area(corners: list[Point]) -> Fraction:
-    edges = zip(corners, [*corners[1:], corners[0]], strict=True)
-    return sum((a * d - b * c for (a, b), (c, d) in edges), Fraction(0)) / 2

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
+from math import inf
 
 from paretomenus.exact.linear import Matrix
 from paretomenus.formats.menus import profile_text
@@ -11,7 +12,7 @@ from paretomenus.games.normal_form import NormalFormGame
 from paretomenus.games.values import zero_sum
 from paretomenus.mean_based.exploit import exploit
 from paretomenus.mean_based.menu import CONCESSION_NOTE, mean_based_menu, tie_note
-from paretomenus.menus.dominance import compare
+from paretomenus.menus.dominance import Comparison, compare, guess_better_at
 from paretomenus.menus.menu import Menu
 from paretomenus.menus.no_regret import no_regret_menu
 from paretomenus.menus.no_swap_regret import no_swap_regret_menu
@@ -85,7 +86,7 @@ def _overview(game: Game, menus: list[Menu]) -> Iterator[Block]:
     if len(menus) == 2:
         yield Note("Left out: M_MB, which is built from a list of vertices too long for this page.")
     elif not menus[1].complete:
-        yield Note("Only an inner bound of M_MB is known for this game. M_MB may have more points.")
+        yield Note("Only an inner bound of M_MB is known here. The whole may have more points.")
 
 
 def _optimality(game: Game, menus: list[Menu]) -> Iterator[Block]:
@@ -100,16 +101,24 @@ def _optimality(game: Game, menus: list[Menu]) -> Iterator[Block]:
 
 
 def _dominance(game: Game, listing: Listing) -> Iterator[Block]:
-    left_out = []
-    for (first, ours), (second, theirs) in combinations(listing, 2):
-        if ours is None or theirs is None or len(ours) * len(theirs) > PAIRS_COMPARED:
-            left_out.append(f"{first.name} against {second.name}")
+    counts = {menu.name: len(vertices) if vertices else inf for menu, vertices in listing}
+    for first, second in combinations([menu for menu, _ in listing if menu.complete], 2):
+        if counts[first.name] * counts[second.name] <= PAIRS_COMPARED:
+            comparison: Comparison | None = compare(first, second)
         else:
-            yield from results.comparison_blocks(
-                compare(first, second), str(first), str(second), game
-            )
-    if left_out:
-        yield Note(f"Left out: {'; '.join(left_out)}. There are many vertices. Try `compare`.")
+            comparison = _incomparable(first, second)
+        if comparison:
+            yield from results.comparison_blocks(comparison, first.name, second.name, game)
+        else:
+            yield Note(f"Left out: {first} against {second}, with many vertices. Try `compare`.")
+
+
+def _incomparable(first: Menu, second: Menu) -> Comparison | None:
+    """A witness each way settles the matter, and a few guesses usually find them."""
+    if first.game.m * first.game.n > results.CELLS_LISTED:
+        return None
+    ahead, behind = guess_better_at(first, second), guess_better_at(second, first)
+    return Comparison("incomparable", ahead, behind, complete=True) if ahead and behind else None
 
 
 def _exploit(game: Game) -> Iterator[Block]:

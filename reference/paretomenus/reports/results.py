@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from paretomenus.equilibria.stopping import Run
 from paretomenus.exact.linear import Matrix, flatten
-from paretomenus.formats.menus import profile_text
+from paretomenus.formats.menus import RELATIONS, profile_text
 from paretomenus.games.game import Game
 from paretomenus.games.normal_form import numbered
 from paretomenus.games.profiles import payoff, swap_regret
@@ -25,13 +25,6 @@ VERTICES_SHOWN = 40
 VERTICES_COUNTED = 2000
 CELLS_LISTED = 144
 """In a larger game no vertices are listed."""
-
-RELATIONS = {
-    "dominates": "{} dominates {}.",
-    "dominated": "{} is dominated by {}.",
-    "equal": "{} and {} give the learner the same against every optimizer.",
-    "incomparable": "{} and {} are incomparable: each is better against some optimizer.",
-}
 
 
 def matrix_table(caption: str, matrix: Matrix, game: Game | None = None) -> Table:

@@ -5,8 +5,10 @@ from dataclasses import replace
 
 import click
 
+import paretomenus as pm
 from paretomenus.cli.inputs import learner_option, optimizer_option
 from paretomenus.cli.output import json_option, print_json
+from paretomenus.cli.plots import page_path, plot_option
 from paretomenus.cli.workers import jobs_option, scheduler_option
 from paretomenus.games.normal_form import Side
 
@@ -39,6 +41,10 @@ from paretomenus.games.normal_form import Side
 @click.option("--seed", default=0, help="Seeds the searches and the learner.")
 @click.option("--horizon", default=4**9, help="The longest run allowed.")
 @click.option("--seconds", default=120.0, help="The time allowed for the adversaries.")
+@plot_option
+@click.option(
+    "--report", "page", metavar="FILE", callback=page_path, help="Also write one .html page."
+)
 @jobs_option
 @scheduler_option
 @json_option
@@ -54,6 +60,8 @@ def command(
     seed: int,
     horizon: int,
     seconds: float,
+    plot: str | None,
+    page: str | None,
     jobs: int | None,
     as_json: bool,
 ) -> None:
@@ -85,4 +93,8 @@ def command(
         click.echo(report)
     for path in report.save_witnesses(save, adapter=adapter) if save else ():
         click.echo(shlex.join(["paretomenus", "replay", str(path)]), err=as_json)
+    if plot:
+        pm.save_figure(pm.plot_check(report), plot)
+    if page:
+        pm.write_check_report(report, page)
     raise SystemExit(0 if report.ok else 1)

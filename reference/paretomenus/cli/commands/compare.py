@@ -15,13 +15,6 @@ from paretomenus.cli.output import json_option, print_json
 from paretomenus.cli.plots import plot_option
 from paretomenus.games.game import Game
 
-SENTENCES = {
-    "dominates": "{} dominates {}.",
-    "dominated": "{} is dominated by {}.",
-    "equal": "{} and {} give the learner the same against every optimizer.",
-    "incomparable": "{} and {} are incomparable.",
-}
-
 
 @click.command("compare", epilog=MENU_HELP)
 @game_argument
@@ -31,6 +24,8 @@ SENTENCES = {
 @json_option
 def command(game: Game, first_word: str, second_word: str, plot: str | None, as_json: bool) -> None:
     """Decide whether one menu Pareto-dominates another."""
+    from paretomenus.formats.menus import RELATIONS
+
     first, second = load_menu(game, first_word), load_menu(game, second_word)
     comparison = pm.compare(first, second)
     notes = caveats(game, (first_word, first), (second_word, second))
@@ -39,7 +34,7 @@ def command(game: Game, first_word: str, second_word: str, plot: str | None, as_
     if as_json:
         print_json({**vars(comparison), "notes": notes})
         return
-    click.echo(SENTENCES[comparison.relation].format(first, second))
+    click.echo(RELATIONS[comparison.relation].format(first, second))
     for better, worse, u in (
         (first, second, comparison.first_better_at),
         (second, first, comparison.second_better_at),

@@ -4,9 +4,11 @@ from typing import Any
 
 import click
 
+import paretomenus as pm
 from paretomenus.cli import equilibria
 from paretomenus.cli.inputs import full_game_argument
 from paretomenus.cli.output import json_option, print_json, print_table
+from paretomenus.cli.plots import plot_option
 from paretomenus.games.extensive_form import ExtensiveFormGame
 from paretomenus.games.normal_form import NormalFormGame
 
@@ -20,9 +22,14 @@ from paretomenus.games.normal_form import NormalFormGame
     type=click.Choice(["ggm", "blum-mansour", "tree-swap"]),
     help="By default, the one that suits each player's size.",
 )
+@plot_option
 @json_option
 def command(
-    game: NormalFormGame | ExtensiveFormGame, deviations: str, as_json: bool, **options: Any
+    game: NormalFormGame | ExtensiveFormGame,
+    deviations: str,
+    plot: str | None,
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """Learn an equilibrium in self-play.
 
@@ -31,6 +38,8 @@ def command(
     from paretomenus.equilibria.learn import learn
 
     run = learn(game, deviations, **options)
+    if plot:
+        pm.save_figure(pm.plot_gaps({deviations: run}), plot)
     if as_json:
         details = {
             "deviations": deviations,

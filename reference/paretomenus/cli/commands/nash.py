@@ -4,9 +4,11 @@ from typing import Any
 
 import click
 
+import paretomenus as pm
 from paretomenus.cli import equilibria
 from paretomenus.cli.inputs import full_game_argument
 from paretomenus.cli.output import json_option, print_json, print_table
+from paretomenus.cli.plots import plot_option
 from paretomenus.games.extensive_form import ExtensiveFormGame
 from paretomenus.games.normal_form import NormalFormGame
 
@@ -19,8 +21,11 @@ from paretomenus.games.normal_form import NormalFormGame
     type=click.Choice(["cfr", "cfr+", "discounted", "predictive"]),
     help="By default, discounted on large trees and predictive otherwise.",
 )
+@plot_option
 @json_option
-def command(game: NormalFormGame | ExtensiveFormGame, as_json: bool, **options: Any) -> None:
+def command(
+    game: NormalFormGame | ExtensiveFormGame, plot: str | None, as_json: bool, **options: Any
+) -> None:
     """Solve a two-player constant-sum game by CFR.
 
     The gap is the sum of what the two players gain by best responses, in the game's units. The
@@ -29,6 +34,8 @@ def command(game: NormalFormGame | ExtensiveFormGame, as_json: bool, **options: 
     from paretomenus.equilibria.nash import nash
 
     run = nash(game, **options)
+    if plot:
+        pm.save_figure(pm.plot_gaps({run.algorithm: run}), plot)
     if as_json:
         details = {"algorithm": run.algorithm, "strategies": run.behaviour, "names": run.names}
         print_json(equilibria.run_record("nash", run) | details)
