@@ -101,7 +101,8 @@ def test_the_table_says_what_degree_k_covers(run):
     ("words", "cause"),
     [
         ("leduc --deviations swap", "`linear` is within it"),
-        ("kuhn --deviations degree-5", "`degree-3` is within it"),
+        ("kuhn --deviations degree-5", "`swap` is within it"),
+        ("kuhn --deviations swap --rounds 1000000000000 --gap 1e-20", "would take days"),
         ("kuhn3 --deviations swap --algorithm blum-mansour", "try ggm"),
         ("kuhn --deviations swap --algorithm tree-swap --gap 0.1", "number of rounds"),
         ("kuhn --deviations everything", "none of external"),
@@ -116,3 +117,7 @@ def test_requests_out_of_reach_are_refused(run, words, cause):
     result = run("learn", *words.split())
     assert result.exit_code == 2
     assert cause in result.stderr
+
+
+def test_one_round_is_singular(run):
+    assert "after 1 round (" in run("learn", "kuhn", "--deviations", "swap", "--rounds", "1").stdout

@@ -11,14 +11,18 @@ from paretomenus.equilibria.solve import solve
 from paretomenus.games.building import Chance, Decision, build_tree
 from paretomenus.games.bundled import BUNDLED
 from paretomenus.games.normal_form import NormalFormGame
+from paretomenus.support.errors import InputError, TooLargeError
 from paretomenus_properties.strategies.trees import tree_games
 
 NAMES = ["external", "trigger", "linear", "degree-2", "swap"]
 CHICKEN = np.array([[6, 2], [7, 0]], object)
 
 
-def test_chicken(run_json):
-    result = run_json("solve", "chicken", "--deviations", "swap")
+def test_chicken(run_json, tmp_path):
+    assert run_json("solve", "chicken", "--deviations", "swap")["welfare"] == "1"
+    file = tmp_path / "chicken.json"
+    file.write_text('{"optimizer": [[6, 2], [7, 0]], "learner": [[6, 7], [2, 0]]}')
+    result = run_json("solve", str(file), "--deviations", "swap")
     assert result["payoffs"] == ["21/4", "21/4"]
     assert result["distribution"] == [
         {"probability": "1/2", "profile": [0, 0]},
@@ -102,3 +106,22 @@ def test_a_large_tree_is_sent_to_learn(run):
     result = run("solve", "leduc", "--deviations", "external")
     assert result.exit_code == 2
     assert "`learn` finds" in result.stderr
+
+
+def test_a_time_limit_stops_a_hard_table_and_changes_no_answer():
+    a, noise = np.random.default_rng(0).integers(-100, 100, (2, 70, 70))
+    with pytest.raises(TooLargeError, match="no exact answer within 1 s"):
+        solve(NormalFormGame.from_arrays(a, noise // 20 - a), "swap", time_limit=1)
+    game = BUNDLED["signals"].build()
+    solved = solve(game, "swap", time_limit=600)
+    assert solved == solve(game, "swap")
+    assert max(equilibrium_gaps(game, "swap", solved.distribution)) == 0
+    with pytest.raises(InputError, match="positive number"):
+        solve(game, "swap", time_limit=0)
+
+
+@pytest.mark.parametrize("distribution", [np.eye(2) / 2, np.eye(3) / 3, [0.5, 0.5], None])
+def test_a_distribution_of_another_form_is_refused(distribution):
+    game = NormalFormGame.from_arrays(CHICKEN, CHICKEN.T)
+    with pytest.raises(InputError, match="probability, profile"):
+        equilibrium_gaps(game, "swap", distribution)

@@ -72,8 +72,9 @@ def test_a_malformed_problem_is_refused(parents, widths, cause):
     ("x", "cause"),
     [
         ([1, 1], "expected 3 numbers"),
-        ([1, "1/2", "1/3"], "by 1/6"),
-        ([1, 2, -1], "not in sequence form"),
+        ([1, "1/2", "1/3"], "decision point 0 must sum to their parent's 1, and miss it by 1/6"),
+        ([1, 2, -1], "not in sequence form; sequence 2 is negative"),
+        ([0, 0.5, 0.5], "the empty sequence must have 1"),
         ([1, "half", 0], "not a finite number"),
         (np.array([1, np.nan, 0]), "finite"),
         (None, "not a number"),

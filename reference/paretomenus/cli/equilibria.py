@@ -50,7 +50,8 @@ def run_record(kind: str, run: "Run") -> dict[str, Any]:
 
 
 def run_summary(run: "Run") -> str:
-    return f"Gap {run.gap:.3g} after {run.rounds:,} rounds ({run.seconds:.2g} s)."
+    rounds = "1 round" if run.rounds == 1 else f"{run.rounds:,} rounds"
+    return f"Gap {run.gap:.3g} after {rounds} ({run.seconds:.2g} s)."
 
 
 def report_shortfall(run: "Run", gap: float | None) -> None:

@@ -1,4 +1,4 @@
-"""Trigger deviations, whose equilibria are the extensive-form correlated equilibria.
+"""Trigger deviations: trigger regret, and extensive-form correlated equilibrium.
 
 A trigger deviation obeys until it is told to play the sequence τ = ja. It then plays a
 continuation y of its own, from j onwards:

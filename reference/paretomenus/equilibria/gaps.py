@@ -23,7 +23,11 @@ def equilibrium_gaps(
     `distribution` lists (probability, profile). A profile has, for each player, a strategy in
     sequence form or a `Mixture`; the players draw from those independently.
     """
-    form, entries = sequence_form(game), list(distribution)
+    form = sequence_form(game)
+    try:
+        entries = [(probability, list(profile)) for probability, profile in distribution]
+    except (TypeError, ValueError):
+        raise InputError("distribution: expected a list of (probability, profile) pairs") from None
     weights = as_weights([probability for probability, _ in entries], "distribution")
     profiles = [_as_profile(form, profile) for _, profile in entries]
     means = [list(map(mean, profile)) for profile in profiles]

@@ -18,6 +18,7 @@ from paretomenus.deviations.base import TreeDeviations
 from paretomenus.deviations.named import deviations_named
 from paretomenus.equilibria.minimax import minimax_strategy, pure_parts
 from paretomenus.equilibria.reach import require_small
+from paretomenus.equilibria.stopping import require_positive
 from paretomenus.exact.linear import Vector, primitive
 from paretomenus.exact.lp import Linear, LinearProgram, summed, weighted_sum
 from paretomenus.trees.arrays import Indices, Numbers
@@ -26,6 +27,8 @@ from paretomenus.trees.programs import best_response_ceiling
 from paretomenus.trees.sequence_form import AnyGame, SequenceForm, sequence_form
 
 MAX_COEFFICIENTS = 12_000_000
+BRIEF_UP_TO = 250_000
+"""A program with more coefficients is solved in a process that can be stopped."""
 ROW_COST = 20
 """A constraint costs about as much as this many coefficients."""
 
@@ -64,14 +67,30 @@ class Solved:
         return f"<Solved: payoffs {payoffs} from {len(self.distribution)} profiles>"
 
 
-def solve(game: AnyGame, deviations: str) -> Solved:
-    """The equilibrium against this set of deviations with the greatest sum of payoffs."""
+def solve(game: AnyGame, deviations: str, time_limit: float | None = None) -> Solved:
+    """The equilibrium against this set of deviations with the greatest sum of payoffs.
+
+    Past `time_limit` seconds, it raises `TooLargeError`.
+    """
+    require_positive("time limit", time_limit)
     form = sequence_form(game)
     covers = tuple(deviations_named(deviations, problem).covers for problem in form.problems)
-    profiles = prod(problem.count_pure_strategies() for problem in form.problems)
-    if len(form.players) == 2 and len(form.welfares) == 1 and profiles <= MAX_COEFFICIENTS:
-        return Solved(*_minimax(form), covers, form)
-    return Solved(*_best_equilibrium(form, deviations), covers, form)
+    if len(form.players) == 2 and len(form.welfares) == 1 and _profiles(form) <= MAX_COEFFICIENTS:
+        work, size = partial(_minimax, form), len(form.leaves)
+    else:
+        advice = "; `learn` finds an approximate equilibrium"
+        count = partial(_coefficients, form)
+        size = require_small(deviations, count, MAX_COEFFICIENTS, "coefficients", advice)
+        work = partial(_best_equilibrium, form, deviations)
+    if size <= BRIEF_UP_TO and time_limit is None:
+        return Solved(*work(), covers, form)
+    from paretomenus.equilibria.waiting import wait_for  # Small games need not load joblib.
+
+    return Solved(*wait_for(work, time_limit), covers, form)
+
+
+def _profiles(form: SequenceForm) -> int:
+    return prod(problem.count_pure_strategies() for problem in form.problems)
 
 
 def _minimax(form: SequenceForm) -> tuple[Vector, Distribution]:
@@ -85,11 +104,7 @@ def _minimax(form: SequenceForm) -> tuple[Vector, Distribution]:
 
 
 def _best_equilibrium(form: SequenceForm, deviations: str) -> tuple[Vector, Distribution]:
-    advice = "; `learn` finds an approximate equilibrium"
-    size = partial(_coefficients, form)
-    require_small(deviations, size, MAX_COEFFICIENTS, "coefficients", advice)
     shape = [problem.count_pure_strategies() for problem in form.problems]
-
     program = LinearProgram()
     mu = program.variables(mass := prod(shape))
     program.require(summed(mu).equals(mass))  # Weights near 1 solve faster than probabilities.
@@ -115,11 +130,10 @@ def _binding(deviations: str, problem: TreeProblem) -> TreeDeviations:
 
 def _coefficients(form: SequenceForm, deviations: str) -> int:
     """About how many there are in the program, and in the exact basis, which is dense."""
-    profiles = prod(problem.count_pure_strategies() for problem in form.problems)
     sets, total = [_binding(deviations, problem) for problem in form.problems], 0
     for own, problem in zip(sets, form.problems, strict=True):
         longest = problem.best_response(np.ones(problem.size, object))[0]
-        total += profiles * problem.size * longest**own.arity + ROW_COST * own.size
+        total += _profiles(form) * problem.size * longest**own.arity + ROW_COST * own.size
     if total > MAX_COEFFICIENTS:
         return total
     return total + 2 * sum(len(own.dag.widths) for own in sets) ** 2

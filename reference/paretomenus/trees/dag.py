@@ -60,11 +60,12 @@ class DecisionDag:
 
     def imbalance(self, flow: Numbers) -> Any:
         """How far a vector is from being a flow: the most by which it misses a constraint."""
-        misses = [abs(flow[0] - 1), -flow.min()]
-        if len(self.widths):
-            entering = np.add.reduceat(flow[self.sources], self.inlets[:-1])
-            misses.append(abs(np.add.reduceat(flow, self.first[:-1]) - entering).max())
-        return max(misses)
+        return max(abs(flow[0] - 1), -flow.min(), abs(self.surpluses(flow)).max(initial=0))
+
+    def surpluses(self, flow: Numbers) -> Numbers:
+        """What leaves each point, less what enters it."""
+        entering = np.add.reduceat(flow[self.sources], self.inlets[:-1])
+        return np.asarray(np.add.reduceat(flow, self.first[:-1]) - entering)
 
 
 @Loop

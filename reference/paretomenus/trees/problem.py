@@ -1,7 +1,7 @@
 """Tree-form decision problems.
 
-Decision point j has some actions and a parent sequence p(j). A *sequence* is the empty sequence,
-numbered 0, or a point with one of its actions; those are numbered from 1, point after point. A
+A *sequence* ja names a decision point j and one of its actions. They are numbered from 1, point
+after point, and 0 is the empty sequence. The player comes to j after its *parent* sequence p(j). A
 strategy in sequence form is a point of
 
     Q = {x ≥ 0 : x[0] = 1, and Σ_a x[ja] = x[p(j)] for every j},
@@ -114,8 +114,20 @@ class TreeProblem(DecisionDag):
         """A user's point of Q."""
         x = self.vector(values, name)
         if (miss := self.imbalance(x)) > (0 if is_exact(x) else TOLERANCE):
-            raise InputError(f"{name}: not in sequence form; it misses a constraint by {miss}")
+            raise InputError(f"{name}: not in sequence form; {self._fault(x, miss)}")
         return x
+
+    def _fault(self, x: Numbers, miss: Any) -> str:
+        """The constraint that x misses by most, in words."""
+        if abs(x[0] - 1) == miss:
+            return f"the empty sequence must have 1, not {x[0]}"
+        if -x.min() == miss:
+            return f"sequence {x.argmin()} is negative"
+        point = int(abs(self.surpluses(x)).argmax())
+        return (
+            f"the actions at decision point {point} must sum to their parent's "
+            f"{x[self.parents[point]]}, and miss it by {miss}"
+        )
 
     def __repr__(self) -> str:
         return f"TreeProblem(parents={self.parents.tolist()}, widths={self.widths.tolist()})"
