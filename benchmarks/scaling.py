@@ -1,0 +1,116 @@
+"""Time and peak memory of each command, at a usual size and at ten times it.
+
+    python benchmarks/scaling.py [COMMAND]...
+
+Each row runs the command in a fresh process, then the same Python call in this one, warm.
+"""
+
+import json
+import os
+import secrets
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+import paretomenus as pm
+from paretomenus.sweeps.sweep import random_game
+from paretomenus_properties.verification import verify
+
+Case = tuple[str, str, Callable[[], object] | None]
+"""The size in words, the command line, and the same work in Python."""
+
+LEARNER = """
+import numpy as np
+
+class Plain:
+    def __init__(self, n_actions, horizon):
+        self.totals, self.rate = np.zeros(n_actions), horizon**-0.5
+    def strategy(self):
+        weights = np.exp(self.rate * (self.totals - self.totals.max()))
+        return weights / weights.sum()
+    def observe(self, payoffs):
+        self.totals += payoffs
+"""
+
+
+def compare(game: pm.Game) -> object:
+    return pm.compare(pm.no_swap_regret_menu(game), pm.no_regret_menu(game))
+
+
+def pareto(game: pm.Game) -> object:
+    return pm.pareto_optimality(pm.no_regret_menu(game))
+
+
+def game_cases(seed: int) -> Iterator[Case]:
+    for size in 4, 13, 40:  # Ten times the cells, and ten times the actions.
+        game, label = random_game((size, size), seed, 0), f"{size} × {size}"
+        pm.write_game(game, file := f"{size}.json")
+        belief = [(1, random_game(game.shape, seed, k).learner) for k in (1, 2, 3)]
+        entries = [{"weight": weight, "optimizer": u} for weight, u in belief]
+        Path(f"belief{size}.json").write_text(json.dumps(entries, default=str))
+        yield label, f"compare {file} nsr nr", partial(compare, game)
+        yield label, f"pareto {file} nr", partial(pareto, game)
+        yield label, f"exploit {file}", partial(pm.exploit, game)
+        yield label, f"design {file} --belief belief{size}.json", partial(pm.design, game, belief)
+        yield label, f"solve {file} --deviations swap", partial(pm.solve, game, "swap")
+
+
+def run_cases() -> Iterator[Case]:
+    Path("mine.py").write_text(LEARNER)
+    kuhn, leduc = pm.read_game("kuhn"), pm.read_game("leduc")
+    for rounds in 10_000, 100_000:
+        label, option = f"{rounds:,} rounds", f"--rounds {rounds}"
+        learn = partial(pm.learn, kuhn, "trigger", rounds)
+        yield f"Kuhn, trigger, {label}", f"learn kuhn --deviations trigger {option}", learn
+        yield f"Leduc, {label}", f"nash leduc {option}", partial(pm.nash, leduc, rounds)
+    for horizon in 4**9, 10 * 4**9:
+        check = partial(pm.check_learner, "mine.py:Plain", horizon=horizon)
+        yield f"NumPy Hedge, T ≤ {horizon:,}", f"check mine.py:Plain --horizon {horizon}", check
+    for games in 1000, 10_000:
+        sweep = partial(pm.sweep, "dominated", (3, 3), games)
+        yield f"{games:,} games, 3 × 3", f"sweep dominated --games {games} -o {games}.csv", sweep
+    yield "50 examples", "verify", lambda: list(verify())
+    yield "500 examples", "verify --examples 500", None
+
+
+def timed_command(words: list[str]) -> tuple[float, int]:
+    """Wall seconds, and the peak memory in MiB of the largest process."""
+    command = [sys.executable, "-m", "paretomenus", *words]
+    began = perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"failed: {' '.join(words)}")
+    return perf_counter() - began, usage.ru_maxrss >> 10
+
+
+def timed_call(call: Callable[[], object]) -> float:
+    """The second call, if the first was quick enough for loading to matter."""
+    for _ in range(2):
+        began = perf_counter()
+        call()
+        if (seconds := perf_counter() - began) > 8:
+            break
+    return seconds
+
+
+def main(chosen: list[str]) -> None:
+    seed = secrets.randbelow(10**6)
+    print(f"Seed {seed}\n\n| Command | Size | Command line | Python | Memory |\n|---|---|--:|--:|--:|")
+    cases = [case for case in (*game_cases(seed), *run_cases()) if not chosen or case[1].split()[0] in chosen]
+    cases.sort(key=lambda case: case[1].split()[0])
+    # Commands first: a child's peak memory starts from its parent's.
+    measured = [timed_command(line.split()) for _, line, _ in cases]
+    for (label, line, call), (seconds, memory) in zip(cases, measured, strict=True):
+        python = f"{timed_call(call):.2g} s" if call else ""
+        print(f"| `{line.split()[0]}` | {label} | {seconds:.1f} s | {python} | {memory} MiB |", flush=True)
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as folder:
+        os.chdir(folder)
+        main(sys.argv[1:])
