@@ -100,14 +100,23 @@ def timed_call(call: Callable[[], object]) -> float:
 
 def main(chosen: list[str]) -> None:
     seed = secrets.randbelow(10**6)
-    print(f"Seed {seed}\n\n| Command | Size | Command line | Python | Memory |\n|---|---|--:|--:|--:|")
-    cases = [case for case in (*game_cases(seed), *run_cases()) if not chosen or case[1].split()[0] in chosen]
+    print(
+        f"Seed {seed}\n\n| Command | Size | Command line | Python | Memory |\n|---|---|--:|--:|--:|"
+    )
+    cases = [
+        case
+        for case in (*game_cases(seed), *run_cases())
+        if not chosen or case[1].split()[0] in chosen
+    ]
     cases.sort(key=lambda case: case[1].split()[0])
     # Commands first: a child's peak memory starts from its parent's.
     measured = [timed_command(line.split()) for _, line, _ in cases]
     for (label, line, call), (seconds, memory) in zip(cases, measured, strict=True):
         python = f"{timed_call(call):.2g} s" if call else ""
-        print(f"| `{line.split()[0]}` | {label} | {seconds:.1f} s | {python} | {memory} MiB |", flush=True)
+        print(
+            f"| `{line.split()[0]}` | {label} | {seconds:.1f} s | {python} | {memory} MiB |",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

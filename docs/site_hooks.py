@@ -37,7 +37,9 @@ def on_config(config: Any) -> None:
         for title, prefix in (("The paper", "paper-"), ("The lecture", "slides-"))
     }
     others = [f"spec/{name}" for name in pages if not name.startswith(("paper-", "slides-"))]
-    sections = [{title: listed} for title, listed in {**parts, "Errata and additions": others}.items()]
+    sections = [
+        {title: listed} for title, listed in {**parts, "Errata and additions": others}.items()
+    ]
     config.nav.append({"Specification": ["spec/index.md", *sections]})
 
 
@@ -61,13 +63,17 @@ def on_page_markdown(markdown: str, page: Any, **_: Any) -> str:
 
     def moved(link: re.Match[str]) -> str:
         target = posixpath.join(posixpath.dirname(repository_path(here)), link[0])
-        return posixpath.relpath(site_path(posixpath.normpath(target)), posixpath.dirname(here) or ".")
+        return posixpath.relpath(
+            site_path(posixpath.normpath(target)), posixpath.dirname(here) or "."
+        )
 
     return LINK.sub(moved, markdown)
 
 
 def on_page_content(content: str, **_: Any) -> str:
     def rendered(formula: re.Match[str]) -> str:
-        return convert(html.unescape(formula[2]), display="block" if formula[1] == "div" else "inline")
+        return convert(
+            html.unescape(formula[2]), display="block" if formula[1] == "div" else "inline"
+        )
 
     return MATH.sub(rendered, content)

@@ -72,7 +72,7 @@ def test_design_writes_a_menu(run_json, saved):
     found = run_json("design", "contract", "--belief", belief)
     # This optimizer takes NA from M_NSR, and prefers 9NB/16 + 7YC/16, which pays the learner 1/8.
     assert found["no_swap_regret_learner"] == "0"
-    assert Fraction(found["learner"]) > Fraction(1, 8) and found["optimal"]
+    assert Fraction(found["learner"]) > Fraction(1, 8) and found["is_best"]
     assert run_json("pareto", "contract", saved(found))["optimal"] is True
 
 

@@ -19,12 +19,16 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+)")?\n((?s:.*?))^```$', re.MULTILINE)
 COMMAND = re.compile(r"^\$ (.+)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+COUNT = re.compile(r"(?:(?<=proved)|(?<=exact)|(?<=simulated)) {2,}\d+ ")
+"""The number of examples that `verify` drew, which depends on the version of Hypothesis."""
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
 def output_of(command):
     words = [sys.executable, "-m", *shlex.split(command)]
-    return subprocess.run(words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8").stdout
+    return subprocess.run(
+        words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
+    ).stdout
 
 
 @pytest.mark.parametrize(
@@ -46,7 +50,7 @@ def test_the_examples_print_what_the_page_says(page, tmp_path, monkeypatch):
             names = examples.globs
         elif language == "console":
             for command, expected in COMMAND.findall(text):
-                found = output_of(command)
+                expected, found = (COUNT.sub(" ", text) for text in (expected, output_of(command)))
                 assert doctest.OutputChecker().check_output(expected, found, FLAGS), found
 
 
@@ -57,6 +61,8 @@ def test_ci_runs_the_test_command_of_the_readme():
 
 
 def test_the_api_page_lists_every_public_name():
-    listed = re.findall(r"^::: paretomenus\.(\w+)$", (ROOT / "docs/api.md").read_text("utf-8"), re.M)
+    listed = re.findall(
+        r"^::: paretomenus\.(\w+)$", (ROOT / "docs/api.md").read_text("utf-8"), re.M
+    )
     assert sorted(listed) == sorted(pm.__all__)
     assert all(getattr(pm, name) for name in listed)

@@ -51,8 +51,8 @@ def test_agrees_with_z3_with_and_without_a_proposed_basis(data, from_scratch):
         program.require(ours <= bound if sense == "<=" else ours.equals(bound))
         known.append(theirs <= real(bound) if sense == "<=" else theirs == real(bound))
 
-    propose = (lambda p, _: simplex._slack_basis(p)) if from_scratch else simplex._propose_basis
-    with patch.object(simplex, "_propose_basis", propose):
+    propose = (lambda _, p: simplex._slack_basis(p)) if from_scratch else simplex._optimal_basis
+    with patch.object(simplex, "_optimal_basis", propose):
         solution = program.maximize(weighted_sum(first, x), weighted_sum(second, x))
     assert (solution is not None) == is_satisfiable(*known)
     if solution is not None:

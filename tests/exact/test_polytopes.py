@@ -80,5 +80,5 @@ def test_a_corner_that_floats_would_lose_is_kept():
 
 
 def test_too_many_rays_are_refused():
-    with pytest.raises(TooLargeError, match="limit of 100"):
+    with pytest.raises(TooLargeError, match="limit of 50"):
         extreme_rays(40, [[1, -1] * 20], limit=100)

@@ -2,15 +2,18 @@ from fractions import Fraction
 from random import Random
 from unittest.mock import patch
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import paretomenus as pm
+from paretomenus.games.assumptions import best_incentive, weakly_dominated_actions
 from paretomenus.games.examples import CONTRACT
 from paretomenus.menus import dominance
 from paretomenus.menus.menu import Hull
+from paretomenus.statements import section_4
 from paretomenus_properties.oracles import brute_force, solver
-from paretomenus_properties.strategies.games import distributions, games, payoff_matrices
+from paretomenus_properties.strategies.games import distributions, games, payoff_matrices, profiles
 from paretomenus_properties.strategies.menus import menus, no_regret_menus, polytopes
 
 ZERO = pm.Game([[0, 0], [0, 0]])
@@ -117,5 +120,27 @@ def test_no_drawn_no_regret_menu_beats_the_designed_one(game, data):
     )
     plain = pm.hull(game, best.menu.vertices)
     assert len(plain.vertices) == len(best.menu.vertices)
-    assert pm.no_swap_regret_menu(game) <= plain <= pm.no_regret_menu(game)
-    assert pm.broken_assumptions(game) or pm.pareto_optimality(plain).optimal
+    assert plain <= pm.no_regret_menu(game) and plain == best.menu
+    assert pm.pareto_optimality(plain).optimal
+    profile = data.draw(profiles(game.shape))
+    assert (profile in best.menu) == solver.holds(plain, profile)
+
+
+def test_a_design_leaves_out_a_weakly_dominated_action():
+    best = pm.design(pm.Game([[1, 0], [0, 0]]), [(1, [[1, 0], [0, 2]])])
+    assert (best.learner, best.is_best) == (1, True)
+    assert not pm.design(pm.Game([[1, 1], [0, 0]]), [(1, [[1, 0], [0, 2]])]).is_best
+
+
+def test_statements_refuse_a_game_outside_their_assumptions():
+    with pytest.raises(pm.InputError, match="weakly dominated"):
+        section_4.dominating_menu(pm.no_swap_regret_menu(pm.Game([[1, 0], [0, 0]])))
+    with pytest.raises(pm.InputError, match="unique best profile"):
+        section_4.constant_menu(pm.Game([[1, 0], [0, 1]]))
+
+
+@given(games((1, 4), (1, 4)), st.sampled_from([0, Fraction(1, 10**20)]))
+def test_weak_dominance_agrees_with_one_exact_program_an_action(game, nudge):
+    game = pm.Game([[row[0] + nudge, *row[1:]] for row in game.learner])
+    expected = [j for j in range(game.n) if best_incentive(game, j).lead == 0]
+    assert weakly_dominated_actions(game) == expected

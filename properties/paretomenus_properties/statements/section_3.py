@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from paretomenus.exact.linear import (
     combine_matrices,
     flatten,
+    normalized,
     reshape,
     squared_distance,
     uniform,
@@ -69,7 +70,7 @@ from paretomenus_properties.strategies.menus import (
     points_of,
     polytopes,
 )
-from paretomenus_properties.strategies.optimizers import behaviour, cycles, optimizers
+from paretomenus_properties.strategies.optimizers import Cycle, behaviour, cycles, optimizers
 
 
 @simulated("lem-3.1", share=1)
@@ -252,6 +253,24 @@ def no_optimizer_leads_a_no_swap_regret_learner_out_of_the_menu(draw: Draw) -> N
     played = play(guarantee.learner, cycle.payoffs(game, horizon)).strategies
     profile = Transcript(cycle.moves(horizon), played).profile
     assert swap_regret_by_maps(game.learner, profile) <= guarantee.per_round(game.n, horizon)
+
+
+@simulated("thm-3.6")
+@simulated("thm-3.9")
+@simulated("lem-D.2")
+def the_play_that_leads_hedge_out_of_the_menu_does_not_lead_them() -> None:
+    """Drawn optimizers seldom tell the two kinds of learner apart. In game (4) this one does."""
+    for horizon in 50_000, 50_001:
+        lure = Cycle((normalized([Fraction(3), Fraction(7)]), unit(2, 0)), stay=horizon // 2 + 1)
+        allowed = [guarantee.per_round(3, horizon) for guarantee in NO_SWAP_REGRET]
+        learners = Hedge, *(guarantee.learner for guarantee in NO_SWAP_REGRET)
+        of_hedge, *of_others = (
+            play(learner, lure.payoffs(CONTRACT, horizon)).swap_regret / horizon
+            for learner in learners
+        )
+        assert all(
+            found <= bound < of_hedge for found, bound in zip(of_others, allowed, strict=True)
+        )
 
 
 @simulated("thm-3.9", cases=["every radius is below 1"], share=0.1)

@@ -138,11 +138,8 @@ def and_can_be_led_to_all_of_it(draw: Draw) -> None:
 
 
 @counterexample("thm-5.13")
-@counterexample("cor-5.14")
 @counterexample("thm-E.5")
-@counterexample("cor-E.6")
 @counterexample("lem-E.9")
-@counterexample("lem-E.14")
 def a_constant_rate_leaves_even_the_no_regret_menu() -> None:
     """Against Y, N, N with η = 1, regret stays at 1/72 a round. Clear leaders would have none."""
     raised = perturbed_contract([MAX_PERTURBATION * k for k in (1, 0, 1, 0, 0, 0)])

@@ -7,18 +7,18 @@ then the cuts in order.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import gcd
 
 import numpy as np
 
-from paretomenus.exact.linear import Table
 from paretomenus.exact.simplex import Integers
 from paretomenus.support.errors import TooLargeError
 from paretomenus.support.progress import progress
 
 MAX_RAYS = 500_000
+USUAL_DIMENSION = 20
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,13 @@ class Rays:
     """For each ray, the constraints that it lies on."""
 
 
-def extreme_rays(dimension: int, cuts: Table[int], limit: int = MAX_RAYS) -> Rays:
-    """The rays of {z ≥ 0 : cut · z ≥ 0 for each cut}, refused once any step has over `limit`."""
+def extreme_rays(dimension: int, cuts: Iterable[Sequence[int]], limit: int = MAX_RAYS) -> Rays:
+    """The rays of {z ≥ 0 : cut · z ≥ 0 for each cut}, refused once any step has over `limit`.
+
+    Long rays count for more, in proportion to their length.
+    """
+    limit = min(limit, limit * USUAL_DIMENSION // dimension)
+    _require_within(dimension, limit)
     everything = (1 << dimension) - 1
     rays = Rays(
         np.identity(dimension, int).astype(object),
@@ -41,6 +46,11 @@ def extreme_rays(dimension: int, cuts: Table[int], limit: int = MAX_RAYS) -> Ray
     return rays
 
 
+def _require_within(count: int, limit: int) -> None:
+    if count > limit:
+        raise TooLargeError(f"listing the vertices passes the limit of {limit:,} for this size")
+
+
 def _cut(rays: Rays, cut: Sequence[int], bit: int, limit: int) -> Rays:
     vectors, tight = rays.vectors, rays.tight
     heights = vectors @ np.array(cut, object)
@@ -49,8 +59,7 @@ def _cut(rays: Rays, cut: Sequence[int], bit: int, limit: int) -> Rays:
     severed = []
     for edge in _edges_between(above, below, tight, len(cut), bit - 1):
         severed.append(edge)
-        if len(kept) + len(severed) > limit:
-            raise TooLargeError(f"listing the vertices passes the limit of {limit:,}")
+        _require_within(len(kept) + len(severed), limit)
 
     high, low = np.array(severed, int).reshape(-1, 2).T
     crossings = heights[high, None] * vectors[low] - heights[low, None] * vectors[high]

@@ -20,6 +20,10 @@ Integers: TypeAlias = NDArray[Any]
 """An object array of Python integers, which cannot overflow."""
 Mask: TypeAlias = NDArray[np.bool_]
 
+REFINEMENTS = 4
+FAR = 10**6
+"""A bound further off than this many misses is brought that near, to keep the floats in scale."""
+
 
 class UnboundedError(ParetoMenusError):
     """The objective has no maximum."""
@@ -61,17 +65,19 @@ class Optimum:
 def optimize(problem: Problem, cost: Integers) -> Optimum | None:
     """An optimal vertex, or None if nothing is feasible. `cost` covers the slacks too."""
     try:
-        return _pivot_from(_propose_basis(problem, cost), problem, cost)
+        return _pivot_from(*_proposal(problem, cost), cost)
     except ZeroDivisionError:  # The proposed basis is singular in exact arithmetic.
-        return _pivot_from(_slack_basis(problem), problem, cost)
+        basis = _Basis(problem, _slack_basis(problem))
+        return _pivot_from(basis, basis.solve(problem.b), cost)
 
 
 def _slack_basis(problem: Problem) -> Mask:
     return np.arange(len(problem.free)) >= problem.width
 
 
-def _propose_basis(problem: Problem, cost: Integers) -> Mask:
-    width, height = problem.width, len(problem.b)
+def _proposal(problem: Problem, cost: Integers) -> tuple["_Basis", Scaled]:
+    """A basis and its vertex. If that misses a bound, HiGHS retries with the miss magnified."""
+    width = problem.width
     scales = np.maximum(abs(problem.b), 1)
     np.maximum.at(scales, problem.rows, abs(problem.entries))
     b = (problem.b / scales).astype(float)
@@ -85,6 +91,37 @@ def _propose_basis(problem: Problem, cost: Integers) -> Mask:
         entries=(problem.entries / scales[problem.rows]).astype(float),
         row_bounds=(np.where(problem.fixed[width:], b, -np.inf), b),
     )
+    for _ in range(1 + REFINEMENTS):
+        basis = _Basis(problem, _optimal_basis(highs, problem))
+        values = basis.solve(problem.b)
+        x = values.numerators
+        missed = _violation(problem, x) != 0
+        if not missed.any() or highs.getModelStatus().name != "kOptimal":
+            break
+        x = np.concatenate([x[:width], x[width:] * Fraction(1) / scales])
+        miss = abs(x[missed]).max() or 1
+        room = (np.clip(x, -FAR * miss, FAR * miss) / miss).astype(float)
+        _recentre(highs, problem, room)
+    return basis, values
+
+
+def _recentre(highs: Any, problem: Problem, room: NDArray[np.float64]) -> None:
+    """Let the unknowns be steps from a point, at which each has this much room above 0."""
+    width = problem.width
+    lower = np.where(problem.free, -np.inf, -room)
+    upper = np.where(problem.fixed, -room, np.inf)
+    highs.changeColsBounds(width, np.arange(width), lower[:width], upper[:width])
+    for row, (low, high) in enumerate(zip(lower[width:], upper[width:], strict=True)):
+        highs.changeRowBounds(row, -high, -low)
+
+
+def _violation(problem: Problem, x: Integers) -> NDArray[np.int64]:
+    """1 for an unknown below its bound, and −1 for one above it."""
+    return np.asarray((~problem.free & (x < 0)).astype(int) - (problem.fixed & (x > 0)))
+
+
+def _optimal_basis(highs: Any, problem: Problem) -> Mask:
+    width, height = problem.width, len(problem.b)
     highs.run()
     if not highs.getBasis().valid or not highs.getNumNz():
         return _slack_basis(problem)
@@ -94,15 +131,14 @@ def _propose_basis(problem: Problem, cost: Integers) -> Mask:
     return basic if basic.sum() == height else _slack_basis(problem)
 
 
-def _pivot_from(basic: Mask, problem: Problem, cost: Integers) -> Optimum | None:
+def _pivot_from(basis: "_Basis", values: Scaled, cost: Integers) -> Optimum | None:
     """While a bound is broken, reduce the total violation; after that, raise the objective."""
+    problem, basic = basis.problem, basis.basic
     free, fixed = problem.free, problem.fixed
     stalled = False
     while True:
-        basis = _Basis(problem, basic)
-        values = basis.solve(problem.b)
         x = values.numerators
-        violation = (~free & (x < 0)).astype(int) - (fixed & (x > 0))
+        violation = _violation(problem, x)
         reduced = basis.reduced_costs(violation.astype(object) if violation.any() else cost)
         gains = reduced.numerators
         improving = np.flatnonzero(~fixed & ((gains > 0) | (free & (gains < 0))))
@@ -122,6 +158,8 @@ def _pivot_from(basic: Mask, problem: Problem, cost: Integers) -> Optimum | None
         leaving = min(blocking, key=lambda k: Fraction(-x.item(k), rates.item(k)))
         stalled = x[leaving] == 0
         basic[entering], basic[leaving] = True, False
+        basis = _Basis(problem, basic)
+        values = basis.solve(problem.b)
 
 
 def _column(problem: Problem, unknown: int) -> Integers:
@@ -138,7 +176,7 @@ class _Basis:
     """Solves with a basis through its square core: the basic columns of A, on the tight rows."""
 
     def __init__(self, problem: Problem, basic: Mask) -> None:
-        self.problem = problem
+        self.problem, self.basic = problem, basic
         self.used, self.tight = basic[: problem.width], ~basic[problem.width :]
         rows, columns = problem.rows, problem.columns
         inside = self.tight[rows] & self.used[columns]

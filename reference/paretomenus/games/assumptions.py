@@ -10,7 +10,10 @@ from functools import lru_cache
 from paretomenus.exact.linear import Matrix, Vector, flatten, uniform, unit
 from paretomenus.games.game import Game
 from paretomenus.games.profiles import product
+from paretomenus.games.proposals import doubtful_actions
+from paretomenus.games.regions import integer_payoffs
 from paretomenus.games.values import minimax
+from paretomenus.support.errors import AssumptionError
 
 
 @dataclass(frozen=True)
@@ -48,8 +51,8 @@ def strict_incentive(game: Game, j: int) -> Vector | None:
 
 
 def weakly_dominated_actions(game: Game) -> list[int]:
-    clear = {row.index(max(row)) for row in game.learner if row.count(max(row)) == 1}
-    return [j for j in range(game.n) if j not in clear and best_incentive(game, j).lead == 0]
+    doubtful = doubtful_actions(integer_payoffs(game.learner))
+    return [j for j in doubtful if best_incentive(game, j).lead == 0]
 
 
 def broken_assumptions(game: Game) -> list[str]:
@@ -61,3 +64,16 @@ def broken_assumptions(game: Game) -> list[str]:
         names = ", ".join(game.columns[j] for j in actions)
         broken.append(f"the learner has weakly dominated actions: {names}")
     return broken
+
+
+def require_assumptions(game: Game, statement: str) -> None:
+    if broken := broken_assumptions(game):
+        raise AssumptionError(f"{statement} needs the standing assumptions, but {broken[0]}")
+
+
+def best_cell(game: Game) -> tuple[int, int]:
+    """(i*, j*), for a conclusion that needs it to be unique."""
+    first, *others = best_cells(game)
+    if others:
+        raise AssumptionError(f"this needs a unique best profile, but {len(others) + 1} tie")
+    return first

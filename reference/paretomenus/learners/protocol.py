@@ -12,6 +12,7 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from paretomenus.games.game import Game
 from paretomenus.support.errors import InputError
 
 Array: TypeAlias = NDArray[np.float64]
@@ -41,6 +42,8 @@ LearnerFactory: TypeAlias = Callable[[int, int], Learner]
 def require_counts(**counts: int) -> None:
     for name, count in counts.items():
         if not isinstance(count, Integral) or count < 1:
+            if isinstance(count, Game):
+                raise InputError("this learner takes no game; wrap its class in pm.informed(…)")
             raise InputError(f"{name} must be a whole number from 1 up, not {count!r}")
 
 

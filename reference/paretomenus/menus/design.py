@@ -8,9 +8,11 @@ from itertools import permutations
 from paretomenus.exact.linear import Matrix, Vector, dot, flatten, normalized, rescaled, reshape
 from paretomenus.exact.lp import LinearProgram, weighted_sum
 from paretomenus.exact.numbers import MatrixLike, NumberLike, as_matrix, as_vector
+from paretomenus.games.assumptions import best_profiles, strict_incentive, weakly_dominated_actions
 from paretomenus.games.game import Game
-from paretomenus.games.profiles import payoff, swap_regret
-from paretomenus.games.values import Outcome, stackelberg, zero_sum
+from paretomenus.games.profiles import learner_marginal, payoff
+from paretomenus.games.values import Outcome, zero_sum
+from paretomenus.menus.extended import Extended
 from paretomenus.menus.menu import Hull, Menu
 from paretomenus.menus.no_regret import no_regret_menu
 from paretomenus.menus.no_swap_regret import no_swap_regret_menu
@@ -53,38 +55,51 @@ class Design:
     """The learner's expected payoff under the belief."""
     outcomes: tuple[Outcome, ...]
     """What each optimizer of the belief picks from the menu."""
+    is_best: bool
+    """False if two useful actions are equal: keeping the other of them might then earn more."""
 
 
 def design(game: Game, belief: Belief | Iterable[tuple[NumberLike, MatrixLike]]) -> Design:
-    """M_NSR, extended by a no-regret profile for each optimizer that is worth offering one."""
+    """The least no-regret menu, extended by a no-regret profile for each optimizer worth one."""
     if not isinstance(belief, Belief):
         belief = Belief.of(game, belief)
-    # An offer worth only U_ZS does no better than M_NSR, and Theorem 4.1 forbids keeping it.
+    weak = weakly_dominated_actions(game)
+    least, is_best = _least_menu(game, weak) if weak else (no_swap_regret_menu(game), True)
+    # An offer worth only U_ZS does no better than the least menu, and Theorem 4.1 forbids it.
     floor = zero_sum(game).value
-    offers = [
-        offer
-        for offer in dict.fromkeys(_best_offers(game, belief))
-        if payoff(game.learner, offer) > floor and swap_regret(game.learner, offer)
-    ]
-    # M_NSR's vertices are vertices of M_NR, so only an offer can fail to be extreme.
-    points = [*no_swap_regret_menu(game).vertices, *offers]
-    for offer in offers:
-        if offer in Hull(game, others := [point for point in points if point is not offer]):
-            points = others
-    menu = Hull(game, points, extreme=True)
-    menu.name, menu.between_regret_menus = "the designed menu", True
+    offers = [offer for offer in _best_offers(least, belief) if payoff(game.learner, offer) > floor]
+    menu: Menu = Extended(game, offers)
+    if weak:
+        menu = Hull(game, [*least.vertices, *best_profiles(game), *offers])
+    menu.name = "the designed menu"
     outcomes = tuple(menu.value(u) for u in belief.optimizers)
-    return Design(menu, dot(belief.weights, [outcome.learner for outcome in outcomes]), outcomes)
+    expected = dot(belief.weights, [outcome.learner for outcome in outcomes])
+    return Design(menu, expected, outcomes, is_best)
 
 
-def _best_offers(game: Game, belief: Belief) -> list[Matrix]:
-    """One LP: each optimizer likes its offer no less than M_NSR, and no less than any other."""
-    program = LinearProgram()
+def _least_menu(game: Game, weak: list[int]) -> tuple[Menu, bool]:
+    """M_NSR without weakly dominated actions, and whether every no-regret menu contains it.
+
+    Of equal actions that are needed, the first stays.
+    """
+    kept = list(range(game.n))
+    for j in reversed(weak):
+        rest = Game([[row[k] for k in kept] for row in game.learner])
+        if strict_incentive(rest, kept.index(j)) is None:
+            kept.remove(j)
+    vertices = no_swap_regret_menu(game).vertices
+    points = [v for v in vertices if any(learner_marginal(v)[j] for j in kept)]
+    return Hull(game, points, extreme=True), not set(kept) & set(weak)
+
+
+def _best_offers(least: Menu, belief: Belief) -> list[Matrix]:
+    """One LP: each optimizer likes its offer no less than `least`, or than any other offer."""
+    game, program = least.game, LinearProgram()
     optimizers = [rescaled(u) for u in belief.optimizers]
     offers = [no_regret_menu(game).add_profile(program) for _ in optimizers]
     worth = [[weighted_sum(flatten(u), offer) for offer in offers] for u in optimizers]
     for k, u in enumerate(optimizers):
-        program.require(worth[k][k] >= stackelberg(game, u).optimizer)
+        program.require(worth[k][k] >= least.value(u).optimizer)
     program.require(*(worth[k][k] >= worth[k][j] for k, j in permutations(range(len(offers)), 2)))
     earned = [weighted_sum(flatten(game.learner), offer) for offer in offers]
     solution = program.optimum(weighted_sum(belief.weights, earned))

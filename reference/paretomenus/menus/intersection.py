@@ -1,6 +1,6 @@
 """Menus given by half-spaces. Their values come from linear programs, and list no vertices."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import overload
 
@@ -12,7 +12,7 @@ from paretomenus.exact.linear import (
     primitive,
     reshape,
 )
-from paretomenus.exact.lp import Linear, LinearProgram, weighted_sum
+from paretomenus.exact.lp import Linear, LinearProgram, summed, weighted_sum
 from paretomenus.exact.numbers import MatrixLike, as_matrix
 from paretomenus.exact.polytopes import on_simplex
 from paretomenus.exact.simplex import Integers
@@ -20,17 +20,26 @@ from paretomenus.games.game import Game
 from paretomenus.games.profiles import payoff
 from paretomenus.menus.menu import Menu
 from paretomenus.support.errors import InputError
+from paretomenus.support.progress import progress
 
 
 class Intersection(Menu):
     """The profiles that lie in every one of some half-spaces. Only `vertices` lists vertices."""
 
     def list_vertices(self, limit: int) -> Sequence[Matrix]:
-        cuts = [primitive(flatten(half_space)) for half_space in self.half_spaces]
-        return Vertices(extreme_rays(self.game.m * self.game.n, cuts, limit).vectors, self.game.n)
+        def cuts() -> Iterator[list[int]]:  # Never built, if the size alone is refused.
+            yield from (primitive(flatten(half_space)) for half_space in self.half_spaces)
+
+        return Vertices(extreme_rays(self.game.m * self.game.n, cuts(), limit).vectors, self.game.n)
 
     def add_profile(self, program: LinearProgram) -> list[Linear]:
-        cells = program.distribution(self.game.m * self.game.n)
+        cells = self.add_multiple(program)
+        program.require(summed(cells).equals(1))
+        return cells
+
+    def add_multiple(self, program: LinearProgram) -> list[Linear]:
+        """As `add_profile`, for any non-negative multiple of a profile."""
+        cells = program.variables(self.game.m * self.game.n)
         program.require(*(weighted_sum(flatten(h), cells) >= 0 for h in self.half_spaces))
         return cells
 
@@ -49,7 +58,10 @@ class Intersection(Menu):
         return reshape(solution.values(cells), self.game.n)
 
     def point_outside(self, of: Menu) -> Matrix | None:
-        for half_space in self.half_spaces:
+        cutting = (
+            h for h in self.half_spaces if any(entry < 0 for row in h for entry in row if entry)
+        )
+        for half_space in progress(cutting, "testing half-spaces"):
             lowest = of.maximize(negated(half_space))
             if payoff(half_space, lowest) < 0:
                 return lowest

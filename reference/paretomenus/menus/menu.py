@@ -58,16 +58,16 @@ class Menu(Displayed, ABC):
         """Add a profile of this menu to a linear program, and return its cells row by row."""
 
     @abstractmethod
-    def point_outside(self, of: "Menu") -> Matrix | None:
-        """A vertex of the menu `of` that is not in this one, or None if this one contains it."""
-
-    @abstractmethod
     def _holds(self, profile: Matrix) -> bool:
         """Membership, for a point of the simplex."""
 
     @cached_property
     def vertices(self) -> Sequence[Matrix]:
         return self.list_vertices(MAX_RAYS)
+
+    def point_outside(self, of: "Menu") -> Matrix | None:
+        """A vertex of the menu `of` that is not in this one, or None if this one contains it."""
+        return next((vertex for vertex in of.vertices if not self._holds(vertex)), None)
 
     def value(self, u_optimizer: MatrixLike | None = None) -> Outcome:
         """The optimizer's choice, with ties to the learner. `.learner` is V_L(M, u_O)."""
@@ -176,9 +176,6 @@ class Hull(Menu):
         return [
             weighted_sum(cell, weights) for cell in zip(*map(flatten, self.points), strict=True)
         ]
-
-    def point_outside(self, of: Menu) -> Matrix | None:
-        return next((vertex for vertex in of.vertices if not self._holds(vertex)), None)
 
     def _holds(self, profile: Matrix) -> bool:
         if profile in self._listed:

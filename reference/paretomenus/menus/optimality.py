@@ -9,6 +9,7 @@ standing assumptions, the argument is in `spec/any-polytope.md`.
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from paretomenus.exact.cones import MAX_RAYS
 from paretomenus.exact.linear import (
     Matrix,
     Vector,
@@ -19,7 +20,6 @@ from paretomenus.exact.linear import (
     reshape,
     transpose,
     uniform,
-    unit,
 )
 from paretomenus.exact.lp import LinearProgram, weighted_sum
 from paretomenus.games.assumptions import (
@@ -42,7 +42,7 @@ from paretomenus.support.notebook import Displayed
 from paretomenus.support.progress import progress
 
 MAX_LISTED = 20_000
-"""A dominating menu with more vertices is described, and not listed."""
+"""A menu that was not asked for by name is described, and not listed, past this many vertices."""
 CUT_DEPTHS = [Fraction(1, 8**power) for power in range(5)]
 
 
@@ -86,7 +86,8 @@ def _by_best_profiles(menu: Menu) -> Optimality | None:
     game = menu.game
     best = best_profiles(game)
     if menu.minimum_value == max(flatten(game.learner)):
-        return Optimality(True, "the learner always gets its greatest payoff")
+        points = " (with one optimizer action, each of its points is a menu)" if game.m == 1 else ""
+        return Optimality(True, f"the learner always gets its greatest payoff{points}")
     if game.m == 1:
         reason = "the optimizer has one action, and the learner's best reply to it does better"
         return Optimality(False, reason, Hull(game, best[:1]))
@@ -100,21 +101,39 @@ def _by_theorem_4_1(menu: Menu) -> Optimality | None:
     game, least = menu.game, no_swap_regret_menu(menu.game)
     if not (menu.between_regret_menus or least <= menu <= no_regret_menu(game)):
         return None
-    spare = worst_vertex_with_swap_regret(menu)
-    if spare is None:
-        reason = "it is no-regret, and has the minimum-value set of M_NSR (Theorem 4.1)"
-        return None if weakly_dominated_actions(game) else Optimality(True, reason)
-    reason = (
-        "a vertex of its minimum-value set has swap regret, and the hull of its other vertices"
-        " with M_NSR dominates it (Theorem 4.1)"
-    )
+    if spare := worst_vertex_with_swap_regret(menu):
+        reason = "a vertex of its minimum-value set has swap regret (Theorem 4.1)"
+    elif spare := _worst_vertex_with_weak_action(menu):
+        reason = "a vertex of its minimum-value set uses a weakly dominated action (Lemma 4.4)"
+    else:
+        return Optimality(
+            True, "it has no regret, and the minimum-value set of M_NSR (Theorem 4.1)"
+        )
     try:
-        kept = dict.fromkeys(v for v in menu.list_vertices(MAX_LISTED) if v != spare)
+        return Optimality(False, reason, without_vertex(menu, spare, MAX_LISTED), spare)
     except TooLargeError:
-        reason += f"; that menu is too large to list (the limit is {MAX_LISTED:,} vertices)"
+        reason += "; the hull of its other vertices dominates it, but is too large to list"
         return Optimality(False, reason, None, spare)
-    added = [v for v in least.vertices if v not in kept]
-    return Optimality(False, reason, Hull(game, [*kept, *added], extreme=not added), spare)
+
+
+def without_vertex(menu: Menu, spare: Matrix, limit: int = MAX_RAYS) -> Menu:
+    """The hull of the other vertices, with those of M_NSR. It keeps a no-regret menu feasible."""
+    kept = dict.fromkeys(v for v in menu.list_vertices(limit) if v != spare)
+    added = [v for v in no_swap_regret_menu(menu.game).vertices if v != spare and v not in kept]
+    return Hull(menu.game, [*kept, *added], extreme=not added)
+
+
+def _worst_vertex_with_weak_action(menu: Menu) -> Matrix | None:
+    """No x needs a weakly dominated action for an answer, so such a vertex can go."""
+    weak = weakly_dominated_actions(menu.game)
+    vertex = _worst_vertex_with_most(menu, weak)
+    return vertex if any(learner_marginal(vertex)[j] for j in weak) else None
+
+
+def _worst_vertex_with_most(menu: Menu, actions: list[int]) -> Matrix:
+    game = menu.game
+    weight_on_them = tuple(Fraction(j in actions) for j in range(game.n))
+    return menu.maximize(negated(game.learner), (weight_on_them,) * game.m)
 
 
 def worst_vertex_with_swap_regret(menu: Menu) -> Matrix | None:
@@ -123,7 +142,7 @@ def worst_vertex_with_swap_regret(menu: Menu) -> Matrix | None:
         return None
     game, hurt = menu.game, negated(menu.game.learner)
     for j in progress(range(game.n), "searching the minimum-value set"):
-        most_of_j = menu.maximize(hurt, (unit(game.n, j),) * game.m)
+        most_of_j = _worst_vertex_with_most(menu, [j])
         if swap_regret(game.learner, most_of_j):
             return most_of_j
         for k in range(game.n) if learner_marginal(most_of_j)[j] else ():
@@ -134,7 +153,8 @@ def worst_vertex_with_swap_regret(menu: Menu) -> Matrix | None:
 
 
 def _by_cutting(menu: Menu, budget: Budget) -> Optimality:
-    doubtful = [v for v in menu.minimum_value_set.vertices if not _is_forced(menu, v)]
+    worst = progress(menu.minimum_value_set.vertices, "testing the worst vertices")
+    doubtful = [vertex for vertex in worst if budget.spent or not _is_forced(menu, vertex)]
     if not doubtful:
         return Optimality(True, "every menu inside it keeps its minimum-value set (Lemma 4.4)")
     for depth in CUT_DEPTHS:

@@ -13,6 +13,7 @@ from operator import getitem, mul
 from typing import TypeAlias
 
 from paretomenus.exact.linear import Matrix, N, Table, dot, total, transpose
+from paretomenus.games.bundled import chicken
 from paretomenus.games.normal_form import NormalFormGame
 from paretomenus.learners.protocol import Learner
 from paretomenus.statements.registry import statement
@@ -21,9 +22,7 @@ from paretomenus.trees.sequence_form import SequenceForm
 
 Profile: TypeAlias = tuple[int, ...]
 
-CHICKEN = NormalFormGame.from_arrays(
-    [[0, 0], [1, -5]], [[0, 1], [0, -5]], actions=[["Stop", "Go"]] * 2
-)
+CHICKEN = chicken()
 
 
 @statement("phi-cce-from-regret")

@@ -35,7 +35,8 @@ from paretomenus.support.errors import AssumptionError
 def value_with_slack(menu: Menu, u_optimizer: Matrix, slack: Fraction) -> Fraction:
     """The learner's best payoff among the optimizer's ε-best choices.
 
-    On M(A^T) this is V_L(A, u_O, T, ε). On M(A) with ε = 0 it is V_L(M(A), u_O).
+    On M(A) with ε = 0 this is V_L(M(A), u_O). On M(A^T) it is V_L(A, u_O, T, ε) for an optimizer
+    who may randomise between sequences, which bounds the paper's from above.
     """
     program = LinearProgram()
     profile = menu.add_profile(program)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from paretomenus.exact.linear import Matrix, N, Table, combine_matrices, unit
 from paretomenus.exact.numbers import as_matrix
-from paretomenus.games.assumptions import best_cells, best_profiles
+from paretomenus.games.assumptions import best_cell, best_profiles, require_assumptions
 from paretomenus.games.examples import CONTRACT
 from paretomenus.games.game import Game
 from paretomenus.games.profiles import product
@@ -16,7 +16,7 @@ from paretomenus.menus.feasibility import response
 from paretomenus.menus.menu import Hull, Menu
 from paretomenus.menus.no_regret import no_regret_menu
 from paretomenus.menus.no_swap_regret import no_swap_regret_menu
-from paretomenus.menus.optimality import pareto_optimality
+from paretomenus.menus.optimality import without_vertex
 from paretomenus.statements.registry import statement
 from paretomenus.support.errors import AssumptionError
 
@@ -24,9 +24,14 @@ from paretomenus.support.errors import AssumptionError
 @statement("thm-4.1")
 def dominating_menu(no_regret: Menu) -> Menu | None:
     """A menu that dominates a no-regret polytope. None, if M⁻ = M_NSR⁻: then no menu does."""
-    if no_regret.minimum_value_set == no_swap_regret_menu(no_regret.game).minimum_value_set:
+    game, least = no_regret.game, no_swap_regret_menu(no_regret.game)
+    require_assumptions(game, "Theorem 4.1")
+    if not least <= no_regret <= no_regret_menu(game):
+        raise AssumptionError("Theorem 4.1 needs a no-regret menu")
+    if no_regret.minimum_value_set == least.minimum_value_set:
         return None
-    return pareto_optimality(no_regret).dominated_by
+    spare = next(vertex for vertex in no_regret.minimum_value_set.vertices if vertex not in least)
+    return without_vertex(no_regret, spare)
 
 
 @statement("lem-4.2")
@@ -105,7 +110,7 @@ def payoff_defending(minimal: Menu, rival: Menu) -> Matrix:
 @statement("thm-4.9")
 def constant_menu(game: Game) -> Hull:
     """The x ⊗ j*: the menu of always playing the learner's part of φ⁺. It is minimal."""
-    [(_, j)] = best_cells(game)
+    _, j = best_cell(game)
     return Hull(game, [product(unit(game.m, i), unit(game.n, j)) for i in range(game.m)])
 
 
@@ -122,7 +127,7 @@ def threshold_menu(game: Game, threshold: Fraction) -> Menu:
     It is M_NSR for another payoff, so it is minimal, and it holds φ⁺. Each threshold in (0, 1)
     gives another Pareto-optimal menu.
     """
-    [(best_i, best_j)] = best_cells(game)
+    best_i, best_j = best_cell(game)
     other_j = (best_j + 1) % game.n
     pretended = [
         [{best_j: (i == best_i) - threshold, other_j: 0}.get(j, -2) for j in range(game.n)]

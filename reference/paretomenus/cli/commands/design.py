@@ -10,9 +10,16 @@ from paretomenus.cli.menus import (
     print_notes,
     print_vertices,
 )
-from paretomenus.cli.output import json_option, print_table
+from paretomenus.cli.output import json_option, print_json, print_table
 from paretomenus.cli.plots import plot_option
 from paretomenus.games.game import Game
+from paretomenus.support.errors import TooLargeError
+
+CONCLUSIONS = {
+    True: "No no-regret menu earns more under this belief, and this one is Pareto-optimal.",
+    False: "This menu is Pareto-optimal. Some of the learner's actions are equal, and it keeps the "
+    "first of them; a no-regret menu that keeps another may earn more under this belief.",
+}
 
 
 @click.command("design")
@@ -36,13 +43,23 @@ def command(game: Game, path: str, plot: str | None, as_json: bool) -> None:
     belief = pm.read_belief(game, path)
     best = pm.design(game, belief)
     baseline = belief.learner_value(pm.no_swap_regret_menu(game))
-    verdict = pm.pareto_optimality(best.menu)
+    notes = [CONCLUSIONS[best.is_best]]
+    if not (listed := is_short_enough_to_list(best.menu)):
+        notes.append("It has too many vertices to list. It is the hull of M_NSR and the picks.")
     if plot:
         pm.save_figure(pm.plot_design(best, belief), plot)
     if as_json:
-        found = {"learner": best.learner, "no_swap_regret_learner": baseline}
-        judged = {"optimal": verdict.optimal, "reason": verdict.reason}
-        sys.stdout.writelines(menu_json(best.menu, **found, **judged))
+        picks = [outcome.profile for outcome in best.outcomes]
+        found: dict[str, object] = {
+            "learner": best.learner,
+            "no_swap_regret_learner": baseline,
+            "picks": picks,
+        }
+        found |= {"is_best": best.is_best, "notes": notes}
+        if listed:
+            sys.stdout.writelines(menu_json(best.menu, **found))
+        else:
+            print_json({**found, "vertices": None})
         return
     click.echo(f"The learner expects {best.learner}; on M_NSR it would expect {baseline}.\n")
     print_table(
@@ -52,6 +69,17 @@ def command(game: Game, path: str, plot: str | None, as_json: bool) -> None:
         ],
         ["belief", "optimizer", "learner", "the optimizer picks"],
     )
-    click.echo()
-    print_vertices(best.menu)
-    print_notes([f"This menu: {verdict.label}, because {verdict.reason}."])
+    if listed:
+        click.echo()
+        print_vertices(best.menu)
+    print_notes(notes)
+
+
+def is_short_enough_to_list(menu: "pm.Menu") -> bool:
+    from paretomenus.menus.optimality import MAX_LISTED
+
+    try:
+        menu.vertices = menu.list_vertices(MAX_LISTED // menu.game.m)
+    except TooLargeError:
+        return False
+    return True

@@ -50,7 +50,7 @@ def command(
         found = {"feasible": condition.feasible, "offending_x": condition.offending_x}
         sys.stdout.writelines(menu_json(menu, **found, notes=notes))
         return
-    click.echo(f"{menu} has {count:,} {'vertex' if count == 1 else 'vertices'}.\n")
+    click.echo(f"{count:,} {'vertex' if count == 1 else 'vertices'} of {menu}:\n")
     print_vertices(menu)
     if not menu.between_regret_menus:
         verdict = {True: "It meets", False: "It fails", None: "It may or may not meet"}

@@ -15,15 +15,21 @@ from paretomenus.games.normal_form import NormalFormGame
 @click.command("solve")
 @full_game_argument
 @equilibria.deviations_option
+@click.option("--time-limit", type=float, metavar="SECONDS", help="Give up after this long.")
 @json_option
-def command(game: NormalFormGame | ExtensiveFormGame, deviations: str, as_json: bool) -> None:
+def command(
+    game: NormalFormGame | ExtensiveFormGame,
+    deviations: str,
+    time_limit: float | None,
+    as_json: bool,
+) -> None:
     """Find an exact equilibrium of greatest welfare.
 
     It takes games in normal form, and small trees.
     """
     from paretomenus.equilibria.solve import solve
 
-    solved = solve(game, deviations)
+    solved = solve(game, deviations, time_limit)
     profiles = [(drawn.probability, solved.actions(drawn)) for drawn in solved.distribution]
     if as_json:
         flat = solved.form.is_normal_form

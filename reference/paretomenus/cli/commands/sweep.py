@@ -1,6 +1,7 @@
 """`paretomenus sweep`."""
 
 import re
+from pathlib import Path
 
 import click
 
@@ -48,6 +49,8 @@ def command(
     output = output or f"{question}-{shape[0]}x{shape[1]}-{seed}.csv"
     plot = plot or f"{output.removesuffix('.csv')}.png"
     require_figure_path(plot)
+    if Path(plot).resolve() == Path(output).resolve():
+        raise pm.InputError(f"{plot}: the plot would overwrite the table; choose another name")
     result, asked = pm.sweep(question, shape, games, output, seed, jobs), QUESTIONS[question]
     save_figure(pm.plot_sweep(result), plot)
     if as_json:

@@ -1,0 +1,90 @@
+"""Cheap exact bounds for every action at once, from one warm floating-point solver.
+
+HiGHS works on the polyhedron {(x, v) : v ≥ u(x, k) for every k}. What it proposes is rounded to
+integers and evaluated exactly, so a bad proposal gives a weak bound and never a wrong one.
+"""
+
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from flint import fmpz_mat
+
+from paretomenus.exact.highs import Floats, float_program
+from paretomenus.exact.simplex import Integers
+from paretomenus.support.progress import progress
+
+PENALTY = 2**10
+PRECISION = 2**40
+
+
+def ceilings(u: Integers, goal: Integers) -> list[Fraction]:
+    """For each action j, an upper bound on goal(x, j) where j is a best response to x.
+
+    There every lead u(x, j) − u(x, k) is non-negative, so adding them at any prices only raises the
+    goal. The prices are the duals of "maximise goal(x, j) − PENALTY · (v − u(x, j))".
+    """
+    (u_floats, u_scale), (goal_floats, goal_scale) = _scaled(u), _scaled(goal)
+    n = u.shape[1]
+    highs, prices = _polyhedron(u_floats), np.zeros((n, n))
+    highs.setOptionValue("simplex_strategy", 4)  # Primal: only the objective changes.
+    for j in progress(range(n), "bounding regions"):
+        _, prices[j] = _maximize(highs, goal_floats[:, j] + PENALTY * u_floats[:, j], PENALTY)
+    bounds = goal * (u_scale * PRECISION) + _priced_leads(u, prices) * goal_scale
+    return [Fraction(int(top), u_scale * PRECISION) for top in bounds.max(axis=0)]
+
+
+def doubtful_actions(u: Integers) -> list[int]:
+    """The actions not shown to be the only best response to some x, nor to be never a best one."""
+    u_floats, (m, n) = _scaled(u)[0], u.shape
+    highs, xs, prices = _polyhedron(u_floats), np.zeros((n, m)), np.zeros((n, n))
+    for j in progress(range(n), "testing actions"):
+        highs.changeRowBounds(j, -np.inf, 3)  # Let j rise above the others, as far as it can.
+        xs[j], prices[j] = _maximize(highs, u_floats[:, j], 1)
+        highs.changeRowBounds(j, -np.inf, 0)
+    payoffs = _product(_rounded(xs), u)
+    leads_somewhere = (payoffs >= payoffs.diagonal()[:, None]).sum(axis=1) == 1
+    trails_everywhere = (_priced_leads(u, prices) < 0).all(axis=0)
+    return [j for j in range(n) if not (leads_somewhere[j] or trails_everywhere[j])]
+
+
+def _polyhedron(u: Floats) -> Any:
+    m, n = u.shape
+    matrix = np.block([[u.T, -np.ones((n, 1))], [np.ones(m), 0]])
+    return float_program(
+        cost=np.zeros(m + 1),
+        bounds=(np.append(np.zeros(m), -np.inf), np.full(m + 1, np.inf)),
+        places=matrix.nonzero(),
+        entries=matrix[matrix != 0],
+        row_bounds=(np.append(np.full(n, -np.inf), 1), np.append(np.zeros(n), 1)),
+    )
+
+
+def _maximize(highs: Any, gains: Floats, cost_of_v: float) -> tuple[Any, Any]:
+    """x, and the price of each action's inequality; zeros if HiGHS has none."""
+    size = len(gains) + 1
+    highs.changeColsCost(size, np.arange(size, dtype=np.int32), np.append(gains, -cost_of_v))
+    highs.run()
+    solution = highs.getSolution()
+    return solution.col_value[:-1] or 0, solution.row_dual[:-1] or 0
+
+
+def _priced_leads(u: Integers, prices: Floats) -> Integers:
+    """PRECISION · Σ over k of price[j, k] · (u(i, j) − u(i, k)), for each i and j."""
+    whole = _rounded(prices)
+    return np.asarray(u * whole.sum(axis=1) - _product(u, whole.T))
+
+
+def _scaled(matrix: Integers) -> tuple[Floats, int]:
+    scale = abs(matrix).max() or 1
+    return (matrix / scale).astype(float), scale
+
+
+def _rounded(weights: Floats) -> Integers:
+    """Non-negative integers, about PRECISION times the weights."""
+    scaled = np.nan_to_num(weights).clip(0, PENALTY) * PRECISION
+    return np.asarray(np.rint(scaled).astype(np.int64), object)
+
+
+def _product(a: Integers, b: Integers) -> Integers:
+    return np.array((fmpz_mat(a.tolist()) * fmpz_mat(b.tolist())).tolist(), object)

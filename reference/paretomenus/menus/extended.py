@@ -1,0 +1,52 @@
+"""M_NSR with a few more profiles. Like M_NSR, it has values without listing its vertices."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from paretomenus.exact.linear import Matrix, flatten
+from paretomenus.exact.lp import Linear, LinearProgram, summed, weighted_sum
+from paretomenus.games.game import Game
+from paretomenus.games.profiles import regret, swap_regret
+from paretomenus.menus.menu import Hull, Menu
+from paretomenus.menus.no_swap_regret import no_swap_regret_menu
+
+
+class Extended(Menu):
+    """The hull of M_NSR and some no-regret profiles."""
+
+    between_regret_menus = True
+
+    def __init__(self, game: Game, added: Sequence[Matrix]) -> None:
+        assert all(regret(game.learner, profile) <= 0 for profile in added)
+        self.game, self.base = game, no_swap_regret_menu(game)
+        self.added = [p for p in dict.fromkeys(added) if swap_regret(game.learner, p)]
+
+    def list_vertices(self, limit: int) -> Sequence[Matrix]:
+        # The vertices of M_NSR are vertices of M_NR, so only an added profile can fail to be one.
+        extreme = [
+            profile
+            for profile in self.added
+            if profile not in Extended(self.game, [p for p in self.added if p != profile])
+        ]
+        return (*self.base.list_vertices(limit), *extreme)
+
+    @cached_property
+    def half_spaces(self) -> Sequence[Matrix]:
+        return Hull(self.game, self.vertices).half_spaces
+
+    def maximize(self, *objectives: Matrix) -> Matrix:
+        return Hull(self.game, [self.base.maximize(*objectives), *self.added]).maximize(*objectives)
+
+    def add_profile(self, program: LinearProgram) -> list[Linear]:
+        cells, weights = self.base.add_multiple(program), program.variables(len(self.added))
+        program.require(summed(cells + weights).equals(1))
+        extras = zip(cells, *map(flatten, self.added), strict=True)
+        return [cell + weighted_sum(entries, weights) for cell, *entries in extras]
+
+    def _holds(self, profile: Matrix) -> bool:
+        if profile in self.added or profile in self.base:
+            return True
+        program = LinearProgram()
+        pairs = zip(self.add_profile(program), flatten(profile), strict=True)
+        program.require(*(cell.equals(weight) for cell, weight in pairs))
+        return program.maximize() is not None
