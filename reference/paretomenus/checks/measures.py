@@ -37,7 +37,9 @@ def excesses(
     totals = (payoffs.cumsum(axis=0) - payoffs)[skip:]
     payoffs, strategies = payoffs[skip:], strategies[skip:]
     lags = ((totals.max(axis=1, keepdims=True) - totals) * strategies).sum(axis=1)
-    ends = np.unique(np.linspace(0, len(payoffs), STRETCHES + 1).astype(int))
+    # The largest of many noisy averages falls as T grows, which would hide a floor.
+    count = 1 if skip and subject.randomised else STRETCHES
+    ends = np.unique(np.linspace(0, len(payoffs), count + 1).astype(int))
     stretches = [slice(start, end) for start, end in pairwise(ends)]
     swapped = np.cumsum([strategies[s].T @ payoffs[s] for s in stretches], axis=0)
     earned = swapped.trace(axis1=1, axis2=2)
