@@ -62,7 +62,7 @@ def test_ci_runs_the_test_command_of_the_readme():
 
 def test_the_api_page_lists_every_public_name():
     listed = re.findall(
-        r"^::: paretomenus\.(\w+)$", (ROOT / "docs/api.md").read_text("utf-8"), re.M
+        r"^\.\. auto\w+:: paretomenus\.(\w+)$", (ROOT / "docs/api.md").read_text("utf-8"), re.M
     )
     assert sorted(listed) == sorted(pm.__all__)
     assert all(getattr(pm, name) for name in listed)

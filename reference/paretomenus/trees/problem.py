@@ -60,7 +60,7 @@ class TreeProblem(DecisionDag):
         return np.repeat([0, *self.parents], [1, *self.widths])
 
     def count_pure_strategies(self) -> int:
-        """|X|, without listing it."""
+        """The size of X, without listing it."""
         plans = [1] * self.size
         for point in reversed(range(len(self.widths))):
             plans[self.parents[point]] *= sum(plans[sequence] for sequence in self.options(point))
