@@ -9,6 +9,7 @@ from typing import Literal
 
 from paretomenus.exact.linear import Matrix, difference, flatten, negated, rescaled, reshape
 from paretomenus.exact.lp import LinearProgram, weighted_sum
+from paretomenus.games.game import Game
 from paretomenus.games.profiles import payoff
 from paretomenus.menus.menu import Menu
 from paretomenus.menus.plane import frontier, tilted
@@ -18,7 +19,8 @@ from paretomenus.support.progress import progress
 
 Relation = Literal["dominates", "dominated", "equal", "incomparable"]
 
-RANDOM_TRIES = 12
+TILTS = Fraction(-1), Fraction(1, 4), Fraction(1, 2), Fraction(0)
+"""A smaller menu tends to win against a hostile optimizer, a larger one against a friendly one."""
 
 
 @dataclass(frozen=True)
@@ -86,16 +88,14 @@ def _is_better(first: Menu, second: Menu, u: Matrix) -> bool:
 
 
 def _likely_witnesses(menu: Menu) -> Iterator[Matrix]:
-    """Menus differ most where the optimizer is nearly hostile."""
-    m, n = menu.game.shape
-    hostile = negated(rescaled(menu.game.learner))
-    yield hostile
-    yield negated(hostile)
+    """Hostile, friendly, and then random optimizers who care a little about the learner."""
+    game = Game(rescaled(menu.game.learner))
+    yield negated(game.learner)
+    yield game.learner
     random = Random(0)
-    for attempt in progress(range(RANDOM_TRIES), "trying optimizers"):
-        noise = [Fraction(random.randint(-99, 99), 99) for _ in range(m * n)]
-        cells = zip(noise, flatten(hostile), strict=True)
-        yield reshape([entry + 2 ** (attempt % 4) * hurt for entry, hurt in cells], n)
+    for t in progress(TILTS * min(game.shape), "trying optimizers"):
+        noise = [Fraction(random.randint(-99, 99), 99) for _ in range(game.m * game.n)]
+        yield tilted(game, reshape(noise, game.n), t)
 
 
 def _better_at_some_vertices(first: Menu, second: Menu) -> Matrix | None:
