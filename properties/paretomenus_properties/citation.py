@@ -14,6 +14,7 @@ _WORKS = {
     ),
     LECTURE: ("zhang-stronger-notions", "Zhang, Brian", {"howpublished": "Lecture slides"}),
 }
+_METHOD = "by symbolic execution with z3"
 _TITLE = (
     r"paretomenus: an executable specification of menus, Pareto-optimal learning and $\Phi$-regret"
 )
@@ -40,18 +41,19 @@ def general_sentence() -> str:
 def sentence_for(result: Result, seed: int) -> str:
     """What one run of a statement's checks allows its user to write."""
     entry = entries()[result.id]
-    name = f"{entry.label} of “{entry.work}”"
-    if entry.work == LECTURE:
-        name = f"The claim “{plain(entry.title)}” of “{entry.work}”"
+    label = f"the claim “{plain(entry.title)}”" if entry.work == LECTURE else entry.label
+    if result.status == "repaired":  # In the first sentence, which may be quoted alone.
+        label = f"a corrected form of {label}"
+    name = f"{label[0].upper()}{label[1:]} of “{entry.work}”"
     name += f", as {_software()} states it ({entry.id}),"
     if result.status == "fails":
         return f"{name} failed its checks with seed {seed}."
     if result.status == "cited":
-        return f"{name} is only cited there. The software does not check it."
+        return f"{name} is only cited: the software does not check it."
     parts = [f"{name} {_evidence(result, seed)}."]
     if result.status == "repaired":
         parts.append(
-            "That is a corrected statement, by a finding that the source's authors have not"
+            "The correction is this software's finding, which the source's authors have not"
             f" confirmed. As printed: {plain(entry.fields['As printed'])}"
         )
     if assumed := entry.fields.get("Assumes"):
@@ -63,13 +65,13 @@ def sentence_for(result: Result, seed: int) -> str:
 
 def _evidence(result: Result, seed: int) -> str:
     if result.evidence == "proved":
-        return f"was proved with z3 within this scope only: {result.scope}"
+        return f"was proved {_METHOD} within this scope only: {result.scope}"
     examples = f"{result.examples} example{'s' * (result.examples != 1)} (seed {seed})"
     tested = f"tested in exact arithmetic on {examples}"
     if tested_evidence(result.id) == "simulated":
         tested = f"tested on {examples}, at least in part by finite simulation"
     claim = f"was {tested}, which is evidence and not proof"
-    return f"{claim}. It was proved with z3 {result.scope}" if result.scope else claim
+    return f"{claim}. It was proved {_METHOD} {result.scope}" if result.scope else claim
 
 
 def _software() -> str:

@@ -10,6 +10,9 @@
 The function runs on unknown reals, at every size within the bounds. It is a proof if no input makes
 it raise. So that it cannot be an empty one, some input of each size must meet its hypotheses, and
 some input must refute the deliberately false variant of the claim that it returns.
+
+A routine step that joins the checked claims, or a result that they rest on, is named in `argued`.
+It is then printed wherever the scope is. If more than that is missing, use `proved_in_part`.
 """
 
 from collections.abc import Callable
@@ -36,6 +39,7 @@ class Proof:
     covers: str
     sizes: dict[str, range]
     is_step: bool = False
+    argued: str = ""
 
     @property
     def scope(self) -> str:
@@ -53,24 +57,26 @@ def _bounds_in_words(name: str, span: range) -> str:
 _proofs: dict[str, list[Proof]] = {}
 
 
-def proved(statement_id: str, covers: str, **sizes: Bounds) -> Callable[[F], F]:
+def proved(
+    statement_id: str, covers: str, *, argued: str = "", **sizes: Bounds
+) -> Callable[[F], F]:
     """With any other proofs of this id, it proves the whole statement at these sizes."""
-    return _declare(statement_id, covers, sizes, is_step=False)
+    return _declare(statement_id, covers, sizes, argued, is_step=False)
 
 
 def proved_in_part(statement_id: str, covers: str, **sizes: Bounds) -> Callable[[F], F]:
     """It proves only the step that `covers` names, and leaves the evidence as it was."""
-    return _declare(statement_id, covers, sizes, is_step=True)
+    return _declare(statement_id, covers, sizes, "", is_step=True)
 
 
 def _declare(
-    statement_id: str, covers: str, sizes: dict[str, Bounds], is_step: bool
+    statement_id: str, covers: str, sizes: dict[str, Bounds], argued: str, is_step: bool
 ) -> Callable[[F], F]:
     ends = {name: (size, size) if isinstance(size, int) else size for name, size in sizes.items()}
     spans = {name: range(least, greatest + 1) for name, (least, greatest) in ends.items()}
 
     def register(function: F) -> F:
-        _proofs.setdefault(statement_id, []).append(Proof(function, covers, spans, is_step))
+        _proofs.setdefault(statement_id, []).append(Proof(function, covers, spans, is_step, argued))
         return function
 
     return register
@@ -87,9 +93,11 @@ def is_proved_whole(statement_id: str) -> bool:
 
 def scope_of(statement_id: str) -> str | None:
     """What the statement's proofs cover, as `spec/` and `verify` state it."""
-    scope = "; ".join(dict.fromkeys(proof.scope for proof in proofs_of(statement_id)))
-    if not scope:
+    proofs = proofs_of(statement_id)
+    if not proofs:
         return None
+    argued = [f"argued and not machine-checked: {proof.argued}" for proof in proofs if proof.argued]
+    scope = "; ".join(dict.fromkeys([*(proof.scope for proof in proofs), *argued]))
     return scope if is_proved_whole(statement_id) else f"in part only: {scope}"
 
 
@@ -99,7 +107,7 @@ def check_proof(proof: Proof) -> str | None:
     claims = [partial(proof.function, **size) for size in sizes]
     try:
         for claim in claims:
-            if (model := find_failure(claim)) and model.error:
+            if (model := find_failure(claim)) and model.error is not None:
                 values = [f"{name} = {value}" for name, value in model.values]
                 found = [", ".join(values), f"sizes {claim.keywords}, choices {model.choices}"]
                 return "\n    ".join([f"{describe(model.error)}\nIt is refuted by:", *found])

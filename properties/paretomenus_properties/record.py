@@ -63,16 +63,23 @@ class Record:
         headers = "statement", "says", "status", "evidence", "examples", "cases met", "proved for"
         table = tabulate(map(_row, self.results), headers, "github", disable_numparse=True)
         failures = (f"## {r.id} fails\n\n```\n{r.failure}\n```" for r in self.results if r.failure)
+        left_out = (
+            f"Not computed in {r.id}: {plain(step)}"
+            for r in self.results
+            if (step := entries()[r.id].fields.get("Not computed"))
+        )
         parts = (
             f"# Verification by paretomenus {version('paretomenus')}",
             f"This run covers {len(self.results)} of the {len(entries())} statements, with"
             f" `--seed {self.seed} --examples {self.examples}`.",
             self.summary,
-            "`proved` holds within the scope given, and no further. `exact` and `simulated` are"
-            " tests on examples. `repaired` means wrong as printed; the evidence is then for the"
-            " corrected statement. `cited` is not checked. `paretomenus show ID` gives a"
-            " statement's assumptions, and any step that is not computed.",
+            "`proved` holds within the scope given and no further, granted any step that the scope"
+            " calls argued. `exact` and `simulated` are tests on examples. `repaired` means wrong"
+            " as printed, by a finding that the authors have not confirmed; the evidence is then"
+            " for the corrected statement. `cited` is not checked. `paretomenus show ID` gives a"
+            " statement's assumptions.",
             table,
+            *left_out,
             *failures,
         )
         return "\n\n".join(parts) + "\n"

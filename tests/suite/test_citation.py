@@ -40,6 +40,12 @@ def test_the_record_holds_the_run(run_json, tmp_path):
     assert scope_of("obs-E.8") in table and all(f"| {name} " in table for name in SOME)
 
 
+def test_the_record_names_a_step_that_is_not_computed(run, tmp_path):
+    run("verify", "conj-4.7", "--examples", 4, "--report", tmp_path)
+    table = (tmp_path / "verification.md").read_text("utf-8")
+    assert "Not computed in conj-4.7: the limit" in table
+
+
 def test_a_failure_is_recorded_as_one(run, tmp_path, broken):
     assert run("verify", "E.7", "--report", tmp_path).exit_code == 1
     record = json.loads((tmp_path / "verification.json").read_text("utf-8"))
@@ -95,10 +101,12 @@ def test_only_the_work_concerned_is_cited(run):
 @pytest.mark.parametrize(
     ("statement_id", "says", "never"),
     [
-        ("obs-E.8", ["proved with z3 within this scope only: all of family (5)"], ["corrected"]),
+        ("obs-E.8", ["proved by", "within this scope only: all of family (5)"], ["corrected"]),
+        ("obs-E.11", ["A corrected form of Observation E.11", "proved by"], ["argued"]),
+        ("thm-5.3", ["argued and not machine-checked: induction"], ["any length"]),
         ("lem-5.7", ["evidence and not proof", "in part only"], ["within this scope"]),
         ("lem-3.4", ["simulation", "not proof"], ["proved", "exact"]),
-        ("conj-4.7", ["corrected", "not confirmed", "Not computed: the limit"], ["proved"]),
+        ("conj-4.7", ["A corrected form", "not confirmed", "Not computed: the limit"], ["proved"]),
         ("phi-lower-bound", ["only cited"], ["proved", "tested"]),
     ],
 )

@@ -2,7 +2,10 @@
 
 import operator
 import random
+import subprocess
+import sys
 from fractions import Fraction
+from functools import cache
 from itertools import count, permutations, product
 
 import numpy as np
@@ -165,6 +168,42 @@ def test_a_function_that_changes_between_runs_is_no_proof(asks):
     runs = count()
     with pytest.raises(Undecided, match="run again"):
         find_failure(lambda: asks(unknown("x"), next(runs)))
+
+
+def test_an_unknown_from_another_run_is_not_taken_for_a_new_one():
+    remembered = cache(lambda: unknown("u"))
+
+    def two_unknowns_are_equal():
+        u, first_run = remembered(), either([True, False])
+        assert first_run or u == unknown("x")
+
+    with pytest.raises(Undecided, match="another run"):
+        find_failure(two_unknowns_are_equal)
+
+
+def test_an_unsigned_integer_does_not_wrap_round():
+    def positive_means_above_one():
+        x = unknown("x")
+        assert x <= 0 or x > np.uint8(1)
+
+    assert 0 < find_failure(positive_means_above_one).values[0][1] <= 1
+
+
+def test_an_exception_counts_whatever_its_truth_value():
+    class EmptyError(Exception):
+        def __len__(self):
+            return 0
+
+    def raises():
+        raise EmptyError
+
+    assert find_failure(raises) is not None and find_success(raises) is None
+
+
+def test_nothing_is_proved_without_assertions():
+    code = "from paretomenus.exact.paths import find_failure; find_failure(int)"
+    run = subprocess.run([sys.executable, "-O", "-c", code], capture_output=True, check=False)
+    assert b"-O option removes the assertions" in run.stderr
 
 
 def test_a_success_is_confirmed_on_fractions():

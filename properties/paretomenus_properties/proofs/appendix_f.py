@@ -6,12 +6,12 @@ from paretomenus.exact.linear import combine, flatten, reshape
 from paretomenus.exact.symbolic import assume, unknown
 from paretomenus.games.profiles import regret
 from paretomenus_properties.proofs import unknowns
-from paretomenus_properties.proving import FalseVariant, proved
+from paretomenus_properties.proving import FalseVariant, proved_in_part
 
 COVERS = "M_NR is convex and no extreme point of it has negative regret, for all real u_L"
 
 
-@proved("lem-F.1", COVERS, m=2, n=2)
+@proved_in_part("lem-F.1", COVERS, m=2, n=2)
 def averages_of_no_regret_profiles_have_no_regret(m: int, n: int) -> FalseVariant:
     u, (weights, parts) = unknowns.matrix("u_L", m, n), unknowns.mixture("φ", 2, m * n)
     assume(all(regret(u, reshape(part, n)) <= 0 for part in parts))
@@ -20,7 +20,7 @@ def averages_of_no_regret_profiles_have_no_regret(m: int, n: int) -> FalseVarian
     return lambda: regret(u, average) == 0 or any(regret(u, reshape(p, n)) for p in parts)
 
 
-@proved("lem-F.1", COVERS, m=2, n=2)
+@proved_in_part("lem-F.1", COVERS, m=2, n=2)
 def a_profile_with_negative_regret_lies_between_two_others(m: int, n: int) -> FalseVariant:
     """A little weight can move either way between two of its cells."""
     u, cells = unknowns.matrix("u_L", m, n), unknowns.distribution("φ", m * n)

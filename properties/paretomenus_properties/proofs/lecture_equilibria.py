@@ -5,8 +5,8 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from paretomenus.exact.linear import ZERO, reshape, total
-from paretomenus.exact.symbolic import either
+from paretomenus.exact.linear import ZERO, combine, normalized, reshape, total
+from paretomenus.exact.symbolic import assume, either
 from paretomenus.statements.lecture_equilibria import (
     CHICKEN,
     Profile,
@@ -52,6 +52,27 @@ def four_inequalities_cut_out_both_equilibria() -> FalseVariant:
     for gap in correlated_gap, coarse_correlated_gap:
         assert obeyed == all(gap(payoffs[player], joint, player) <= 0 for player in range(2))
     return lambda: not obeyed or weights[3] == 0
+
+
+@proved("phi-chicken", "all distributions over the four outcomes")
+def the_five_listed_points_are_the_vertices() -> FalseVariant:
+    def slacks(weights: Sequence[Any]) -> list[Any]:
+        return [*weights, *(-each for each in gains_in_chicken(reshape(weights, 2), Fraction(5)))]
+
+    rays: Any = (0, 1, 0, 0), (0, 0, 1, 0), (5, 1, 1, 0), (0, 5, 5, 1), (25, 5, 5, 1)
+    a, b, c, d = weights = unknowns.distribution("μ", 4)
+    assume(all(slack >= 0 for slack in slacks(weights)))
+    last = min(a / 25, d)
+    shared = a / 5 + 5 * (d - last)
+    amounts = b - shared, c - shared, a / 5 - 5 * last, d - last, last
+    assert all(amount >= 0 for amount in amounts) and combine(amounts, rays) == weights
+
+    # Each is an equilibrium, and the only one at which its tight inequalities are all tight.
+    vertex = normalized([Fraction(entry) for entry in either(rays)])
+    assert min(slacks(vertex)) >= 0
+    tight = (own for own, its in zip(slacks(weights), slacks(vertex), strict=True) if its == 0)
+    assert any(tight) or weights == vertex
+    return lambda: last == 0
 
 
 @proved("phi-special-cases", "all real payoffs and all distributions", players=(2, 3), actions=2)

@@ -34,7 +34,8 @@ def a_stochastic_matrix_is_a_strategy_and_a_mixture_of_maps(n: int) -> FalseVari
     assert sorted(tuple(column.index(1) for column in each) for each in maps) == list(
         product(range(n), repeat=n)
     )
-    assert total(weights) == 1 and combine(weights, list(map(flatten, maps))) == flatten(columns)
+    assert total(weights) == 1 and all(weight >= 0 for weight in weights)
+    assert combine(weights, list(map(flatten, maps))) == flatten(columns)
     return lambda: stochastic_matrix(list(strategy)) == tuple(columns)
 
 
@@ -101,17 +102,20 @@ def the_error_of_the_average_telescopes(n: int, length: int) -> FalseVariant:
 def the_weights_make_a_mixture_that_equals_the_map(dimension: int) -> FalseVariant:
     constant, slopes = unknown("c"), unknowns.vector("a", dimension)
     corners = product((Fraction(0), Fraction(1)), repeat=dimension)
-    assume(all(0 <= constant + dot(slopes, corner) <= 1 for corner in corners))
+    values = [constant + dot(slopes, corner) for corner in corners]
+    assume(all(0 <= value <= 1 for value in values))
     query, x = as_one_query(constant, slopes), unknowns.vector("x", dimension)
     weights = [query.one, *query.copy, *query.flip]
     assert all(weight >= 0 for weight in weights) and total(weights) <= 1
+    assert query.one in values and total(weights) in values  # They are min f and max f.
+    assert all(query.one <= value <= total(weights) for value in values)
     assert dot(weights, [Fraction(1), *x, *(1 - x_i for x_i in x)]) == constant + dot(slopes, x)
     return lambda: total(weights) == 1
 
 
 @proved(
     "phi-expected-fixed-point",
-    "every map on a finite set of real points",
+    "every map on a finite set of points, for any one real coordinate of the error",
     points=(1, 4),
     length=(1, 5),
 )
@@ -123,7 +127,7 @@ def an_orbit_telescopes_and_its_cycle_is_exact(points: int, length: int) -> Fals
     def deviation(point: Any) -> Any:
         return choose(point[0])
 
-    start = listed[0]
+    start = listed[0]  # The numbering is arbitrary.
     *iterates, last = orbit(deviation, start, length + 1)
     error = fixed_point_error(deviation, uniform(length), iterates)
     assert [length * entry for entry in error] == list(difference(last, start))

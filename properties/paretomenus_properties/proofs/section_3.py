@@ -3,13 +3,14 @@
 from itertools import product as cartesian
 from typing import Any
 
-from paretomenus.exact.linear import combine, combine_matrices, dot, total, uniform
-from paretomenus.exact.symbolic import assume, either
+from paretomenus.exact.linear import combine, combine_matrices, dot, reshape, total, uniform
+from paretomenus.exact.symbolic import assume
 from paretomenus.games.profiles import (
     action_payoffs,
     against_pure,
     best_responses,
     product,
+    regret,
     swap_regret,
 )
 from paretomenus.statements.section_3 import best_response_parts, constraint_violations
@@ -55,10 +56,11 @@ def no_swap_regret_means_that_each_part_is_a_best_response(m: int, n: int) -> Fa
 
 
 @proved("lem-3.7", ALL_PROFILES, m=(2, 3), n=(2, 3))
-def best_responses_with_one_action_merge_into_one_part(m: int, n: int) -> FalseVariant:
-    """So every point of the hull has such parts."""
-    u, j = unknowns.matrix("u_L", m, n), either(range(n))
-    weights, xs = unknowns.mixture("x", 2, m)
-    assume(all(j in best_responses(u, x) for x in xs))
-    assert j in best_responses(u, combine(weights, xs))
-    return lambda: best_responses(u, combine(weights, xs)) == best_responses(u, xs[0])
+def averages_of_no_swap_regret_profiles_have_none(m: int, n: int) -> FalseVariant:
+    """M_NSR is convex. It holds each best response, by the proof above, and so their hull."""
+    u, (weights, parts) = unknowns.matrix("u_L", m, n), unknowns.mixture("φ", 2, m * n)
+    for part in parts:
+        assume(swap_regret(u, reshape(part, n)) == 0)
+    average = reshape(combine(weights, parts), n)
+    assert swap_regret(u, average) == 0
+    return lambda: regret(u, average) == 0

@@ -31,13 +31,24 @@ from paretomenus.statements.section_4 import (
 from paretomenus_properties.proofs import unknowns
 from paretomenus_properties.proving import FalseVariant, proved, proved_in_part
 
+ON_POLYTOPES = (
+    "a polytope that contains a menu is a menu (Lemma 3.5), and V_L is reached at a vertex"
+)
+
 
 def learner_value(u_learner: Table[Any], u_optimizer: Table[Any], points: Iterable[Any]) -> Any:
     """V_L on the hull of the points: the optimizer's payoff decides, and then the learner's."""
     return max((payoff(u_optimizer, point), payoff(u_learner, point)) for point in points)[1]
 
 
-@proved("lem-4.2", "all real u_L and u_O, and all polytopes", m=2, n=2, vertices=(1, 3))
+@proved(
+    "lem-4.2",
+    "all real u_O, all real u_L with a unique best profile, and all menus that are polytopes",
+    argued=ON_POLYTOPES,
+    m=2,
+    n=2,
+    vertices=(1, 3),
+)
 def adding_the_best_profile_never_loses_and_once_gains(
     m: int, n: int, vertices: int
 ) -> FalseVariant:
@@ -55,7 +66,7 @@ def adding_the_best_profile_never_loses_and_once_gains(
     return lambda: gain > 0
 
 
-@proved_in_part("lem-4.3", "both bounds on U⁻, for all real u_L", m=2, n=2)
+@proved_in_part("lem-4.3", "the inequalities behind both bounds on U⁻, for all real u_L", m=2, n=2)
 def a_saddle_point_bounds_the_minimum_value(m: int, n: int) -> FalseVariant:
     """At a saddle point, what x concedes and what y secures are both U_ZS."""
     u, profile = unknowns.matrix("u_L", m, n), unknowns.profile("φ", m, n)
@@ -67,7 +78,7 @@ def a_saddle_point_bounds_the_minimum_value(m: int, n: int) -> FalseVariant:
     return lambda: payoff(u, profile) == concedes
 
 
-@proved("lem-4.5", "all concave curves made of straight pieces of equal width", pieces=(1, 3))
+@proved("lem-4.5", "all concave curves on [0, pieces] that bend only at integers", pieces=(1, 3))
 def the_direction_picks_a_point_of_f_further_right(pieces: int) -> FalseVariant:
     end = unknown("f(b)")
 
@@ -88,7 +99,13 @@ def the_direction_picks_a_point_of_f_further_right(pieces: int) -> FalseVariant:
     return lambda: only_maximiser(f, -c) > only_maximiser(g, -c)
 
 
-@proved("thm-4.9", "all real u_L, against every menu as Theorem 3.3 describes them", m=2, n=(2, 3))
+@proved(
+    "thm-4.9",
+    "all real u_L with a unique best profile, against any point of a rival menu",
+    argued="the menus are the closed convex sets with some x ⊗ y for every x (Theorem 3.3)",
+    m=2,
+    n=(2, 3),
+)
 def every_other_menu_loses_to_the_constant_one(m: int, n: int) -> FalseVariant:
     """Take the optimizer who is paid whenever the learner does not play j*."""
     game = unknowns.game(m, n)
@@ -96,14 +113,12 @@ def every_other_menu_loses_to_the_constant_one(m: int, n: int) -> FalseVariant:
     [(_, j)], u = best_cells(game), game.learner
     u_optimizer = [[Fraction(column != j) for column in range(n)]] * m
     value = learner_value(u, u_optimizer, constant_menu(game).points)
+    picked = unknowns.profile("the rival's point", m, n)
     if either(["some point pays this optimizer", "none does"]) == "none does":
-        # The rival's answer to each x is then x ⊗ j*, so it is the constant menu itself.
-        x = unknowns.distribution("x", m)
-        picked = product(x, unknowns.distribution("y", n))
-        assume(payoff(u_optimizer, picked) == 0)
-        assert picked == against_pure(x, j, n)
+        # Each of the rival's points is then x ⊗ j*. It has one for every x, so it is this menu.
+        assume(payoff(u_optimizer, picked) <= 0)
+        assert picked == against_pure(optimizer_marginal(picked), j, n)
     else:
-        picked = unknowns.profile("the optimizer's choice", m, n)
         assume(payoff(u_optimizer, picked) > 0)
         assert payoff(u, picked) < value
     return lambda: payoff(u, picked) < value
@@ -121,7 +136,7 @@ def no_regret_menu_and_better() -> tuple[Menu, Menu]:
     return menu, better
 
 
-@proved("cor-4.12", "game (4), against all real u_O")
+@proved("cor-4.12", "game (4), against all real u_O", argued=ON_POLYTOPES)
 def the_trimmed_menu_never_loses_to_the_no_regret_one() -> FalseVariant:
     (menu, better), u = no_regret_menu_and_better(), CONTRACT.learner
     u_optimizer, picked = unknowns.matrix("u_O", *CONTRACT.shape), either(menu.vertices)

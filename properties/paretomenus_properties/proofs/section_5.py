@@ -22,6 +22,10 @@ from paretomenus_properties.proofs import unknowns
 from paretomenus_properties.proving import FalseVariant, proved, proved_in_part
 
 ALL_TRAJECTORIES = "all real u_L and all valid trajectories with positive durations"
+TO_THE_MENU = (
+    "induction on segments, whose step is checked, and passing from trajectories to M_MB,"
+    " their closed convex hull"
+)
 
 
 def assert_a_worst_point_has_swap_regret(u: Table[Any], at_least: Fraction) -> FalseVariant:
@@ -30,6 +34,7 @@ def assert_a_worst_point_has_swap_regret(u: Table[Any], at_least: Fraction) -> F
     reached = profile(found, 3)
     part = either(["the witness", "any state", "any segment"])
     if part == "the witness":
+        assert found.start is None
         assert is_valid(u, found) and swap_regret(u, reached) >= at_least
     elif part == "any state":
         assert max(action_payoffs(u, unknowns.mix_of_two("x"))) >= payoff(u, reached)
@@ -46,7 +51,7 @@ def assert_decomposes(u: Table[Any], whole: Trajectory[Any], parts: Decompositio
     assert combine_matrices(weights, [profile(part, n) for _, part in parts]) == profile(whole, n)
 
 
-@proved("thm-5.3", "game (4), against all valid trajectories of any length")
+@proved("thm-5.3", "game (4)", argued=TO_THE_MENU)
 def in_game_4_a_worst_point_has_swap_regret() -> FalseVariant:
     return assert_a_worst_point_has_swap_regret(CONTRACT.learner, Fraction(1, 12))
 
@@ -56,6 +61,7 @@ def merging_keeps_the_profile(m: int, n: int, segments: int) -> FalseVariant:
     u = unknowns.matrix("u_L", m, n)
     given = unknowns.trajectory(u, segments)
     merged = alternating_form(given)
+    assert merged.start is None
     assert is_valid(u, merged) and profile(merged, n) == profile(given, n)
     assert all(first != second for first, second in pairwise(merged.fingerprint))
     return lambda: len(set(merged.fingerprint)) == len(merged.fingerprint)
@@ -66,6 +72,7 @@ def a_run_needs_one_segment_for_each_tied_action(m: int, n: int, segments: int) 
     u = unknowns.matrix("u_L", m, n)
     given = unknowns.trajectory(u, segments)
     shortened = form_with_short_runs(given)
+    assert shortened.start is None
     assert is_valid(u, shortened) and profile(shortened, n) == profile(given, n)
     along_rays = [run for along, run in runs(shortened) if along]
     assert all(len(run) == 1 or len(run) <= len(best_responses(u, run[0].x)) for run in along_rays)
@@ -80,6 +87,7 @@ def each_part_is_one_segment_or_ends_on_a_tie(m: int, n: int, segments: int) -> 
     parts = parts_ending_on_boundaries(u, given)
     assert_decomposes(u, given, parts)
     for _, part in parts:
+        assert part.start is None
         assert len(part.segments) == 1 or len(best_responses(u, part.states[-1])) >= 2
     return lambda: all(len(part.segments) == 1 for _, part in parts)
 

@@ -153,8 +153,10 @@ def paths(function: Callable[[], object]) -> Iterator[Path]:
 
 def find_failure(function: Callable[[], object]) -> Model | None:
     """An input on which the function raises an exception. None is a proof that there is none."""
+    if not __debug__:
+        raise Undecided("Python's -O option removes the assertions")
     for path in paths(function):
-        if path.error and (values := path.solve()) != "none":
+        if path.error is not None and (values := path.solve()) != "none":
             if isinstance(values, str):
                 raise Undecided("z3 reached its resource limit") from path.error
             return path.model(values)
@@ -164,8 +166,8 @@ def find_failure(function: Callable[[], object]) -> Model | None:
 def find_success(function: Callable[[], object]) -> Model | None:
     """A rational input that meets the hypotheses and raises nothing, confirmed on Fractions."""
     for path in paths(function):
-        if not path.error and not isinstance(values := path.solve(), str):
+        if path.error is None and not isinstance(values := path.solve(), str):
             replay = path.on_numbers(values)
-            if replay.follow(function) and not replay.error:
+            if replay.follow(function) and replay.error is None:
                 return path.model(values)
     return None

@@ -12,7 +12,7 @@ from numbers import Rational
 from typing import Any, TypeAlias, TypeVar
 
 from paretomenus.exact import ratios
-from paretomenus.exact.paths import Excluded, current_path
+from paretomenus.exact.paths import Excluded, Undecided, current_path
 
 T = TypeVar("T")
 Operand: TypeAlias = "Real | Fraction | int"
@@ -22,7 +22,14 @@ class Real:
     """A ratio of polynomials in the unknowns. It mixes with integers and Fractions."""
 
     def __init__(self, ratio: ratios.Ratio) -> None:
-        self._ratio = ratio
+        self._value, self._path = ratio, current_path.get()
+
+    @property
+    def _ratio(self) -> ratios.Ratio:
+        """Each run numbers its unknowns afresh, so in another run this would be another number."""
+        if self._path is not current_path.get():
+            raise Undecided("an unknown number was kept from another run, as by a cache")
+        return self._value
 
     def __add__(self, other: Operand) -> "Real":
         ratio = _as_ratio(other)
@@ -41,7 +48,7 @@ class Real:
         return self if self >= 0 else -self
 
     def __sub__(self, other: Operand) -> "Real":
-        return self + -other
+        return -(-self + other)  # Negating an unsigned NumPy integer would wrap round.
 
     def __rsub__(self, other: Operand) -> "Real":
         return -self + other
