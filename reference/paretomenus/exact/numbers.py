@@ -18,14 +18,13 @@ MatrixLike: TypeAlias = Iterable[VectorLike]
 MAX_DIGITS = 4000
 MAX_EXPONENT = 1000
 
-_SHORT_DECIMAL = re.compile(r"(-?[0-9]{1,99})(?:\.([0-9]{1,99}))?")
 _EXPONENT = re.compile(r"e([-+]?\d+)$", re.IGNORECASE)
 
 
 def as_fraction(value: object) -> Fraction:
     """An integer, a decimal or `p/q`. A float means its shortest decimal: 0.1 is 1/10."""
     if isinstance(value, str):
-        return _parse(value.strip().replace("−", "-"))
+        return _parse(value)
     if isinstance(value, Fraction) and type(value.numerator) is int:
         return value
     if isinstance(value, Rational) and not isinstance(value, bool):
@@ -37,11 +36,12 @@ def as_fraction(value: object) -> Fraction:
 
 
 def _parse(text: str) -> Fraction:
-    if short := _SHORT_DECIMAL.fullmatch(text):  # Most numbers, and twice as fast this way.
-        whole, places = short.groups("")
-        return Fraction(int(whole + places), 10 ** len(places))
     if len(text) > MAX_DIGITS:
         raise TooLargeError(f"{abridged(text)} is longer than the limit of {MAX_DIGITS} digits")
+    whole, _, places = text.partition(".")
+    if (whole.removeprefix("-") + places).isdecimal():  # Most numbers, and much faster this way.
+        return Fraction(int(whole + places), 10 ** len(places))
+    text = text.strip().replace("−", "-")
     if (exponent := _EXPONENT.search(text)) and abs(int(exponent[1])) > MAX_EXPONENT:
         raise TooLargeError(f"{abridged(text)} has an exponent past the limit of {MAX_EXPONENT}")
     try:

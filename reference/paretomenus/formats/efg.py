@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 
 from paretomenus.exact.linear import Vector, normalized
 from paretomenus.formats import gambit
@@ -46,22 +46,26 @@ class _TreeReader:
         self.rescaled: set[int] = set()
         self._indices: dict[tuple[int, int], int] = {}
         self._outcomes: dict[int, Vector] = {0: ()}
-        # Large files repeat few lists.
+        # Large files repeat themselves.
+        self._player = cache(self._parse_player)
+        self._described = cache(self._describe)
         self._actions = cache(_actions)
-        self._lottery = cache(lambda braces: _lottery(tokens, braces))
-        self._payoffs = cache(lambda braces: tokens.payoffs(items(braces), players))
+        self._lottery = cache(partial(_lottery, tokens))
+        self._payoffs = cache(tokens.payoff_reader(players, named=False))
 
     def read_nodes(self) -> tuple[Node, ...]:
         nodes: list[Node] = []
         depths = [0]  # Of the nodes that are still to come.
+        take = self.tokens.take
         while depths:
             depth = depths.pop()
-            kind = self.tokens.expect(("t", "p", "c"), "another node: p, c or t")
-            if not self.tokens.skip_text():
-                raise gambit.unexpected(self.tokens.take(), "the node's name, in quotation marks")
+            if (kind := take()) not in ("t", "p", "c"):
+                raise gambit.unexpected(kind, "another node: p, c or t")
+            if (name := take())[:1] != '"':
+                raise gambit.unexpected(name, "the node's name, in quotation marks")
             index = None
             if kind != "t":
-                index = self._read_infoset(CHANCE if kind == "c" else self._read_player())
+                index = self._read_infoset(CHANCE if kind == "c" else self._player(take()))
                 depths += [depth + 1] * len(self.infosets[index].actions)
                 self._check_size(len(nodes) + len(depths), depth + 1)
             nodes.append(Node(index, self._read_outcome()))
@@ -73,20 +77,22 @@ class _TreeReader:
         if nodes * self.players > MAX_PAYOFFS:
             raise TooLargeError(f"players × nodes is past the limit of {MAX_PAYOFFS:,}")
 
-    def _read_player(self) -> int:
-        number = gambit.whole_number(self.tokens.take(), "a player's number")
+    def _parse_player(self, word: str) -> int:
+        number = gambit.whole_number(word, "a player's number")
         if not 1 <= number <= self.players:
             raise InputError(f"there is no player {number}; they are 1 to {self.players}")
         return number - 1
 
     def _read_infoset(self, player: int) -> int:
         number = gambit.whole_number(self.tokens.take(), "an information set's number")
-        index = self._indices.setdefault((player, number), len(self.infosets))
-        is_new = index == len(self.infosets)
-        if not is_new and self.tokens.peek()[:1] not in ('"', "{"):
-            return index
+        if self.tokens.peek()[:1] not in ('"', "{") and (player, number) in self._indices:
+            return self._indices[player, number]
         name = unquoted(self.tokens.take(), "the information set's name")
-        braces = self.tokens.braces("the actions")
+        return self._described(player, number, name, self.tokens.braces("the actions"))
+
+    def _describe(self, player: int, number: int, name: str, braces: str) -> int:
+        """The index of this information set, which is new or was described alike before."""
+        index = self._indices.setdefault((player, number), len(self.infosets))
         if player == CHANCE:
             actions, probabilities, rescaled = self._lottery(braces)
             if rescaled:
@@ -95,7 +101,7 @@ class _TreeReader:
             actions, probabilities = self._actions(braces), ()
         if not actions:
             raise InputError("a move needs at least one action")
-        if is_new:
+        if index == len(self.infosets):
             self.infosets.append(InformationSet(player, name, actions, probabilities))
         elif self.infosets[index] != (player, name, actions, probabilities):
             raise InputError(f"information set {number} was described differently before")
@@ -109,7 +115,7 @@ class _TreeReader:
             return self._outcomes[number]
         if number == 0:
             raise InputError("outcome 0 takes no name or payoffs")
-        payoffs: Vector = self._payoffs(self.tokens.braces("the payoffs"))
+        payoffs = self._payoffs(self.tokens.braces("the payoffs"))
         if self._outcomes.setdefault(number, payoffs) != payoffs:
             raise InputError(f"outcome {number} had other payoffs before")
         return payoffs

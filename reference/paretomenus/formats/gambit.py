@@ -5,17 +5,20 @@ other list; a brace; a comma; or a bare word. Line breaks mean nothing.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import cache
 from itertools import islice
 from reprlib import repr as abridged
+from typing import TypeVar
 
 from paretomenus.exact.linear import Vector
 from paretomenus.exact.numbers import as_fraction
 from paretomenus.games.normal_form import numbered_players
 from paretomenus.support.errors import InputError, TooLargeError
+
+Value = TypeVar("Value")
 
 MAX_PLAYERS = 100
 MAX_PAYOFFS = 20_000_000
@@ -67,12 +70,12 @@ class Tokens:
         """Take the next token if it is a text, and say whether it was."""
         return self._left[-1][:1] == '"' and bool(self.take())
 
-    def words(self, count: int, what: str) -> Iterator[str]:
-        """The next `count` tokens."""
-        for found in range(count):
-            if not (word := self.take()):
-                raise InputError(f"the file ends after {found:,} of {count:,} {what}")
-            yield word
+    def read(self, count: int, what: str, parse: Callable[[str], Value]) -> list[Value]:
+        """The next `count` tokens, parsed."""
+        values = list(map(parse, islice(iter(self.take, ""), count)))
+        if len(values) < count:
+            raise InputError(f"the file ends after {len(values):,} of {count:,} {what}")
+        return values
 
     def braces(self, what: str) -> str:
         """A list in braces, still as one token, so that a repeated list is split only once."""
@@ -83,14 +86,27 @@ class Tokens:
             raise unexpected(token, f"{what}, in braces")
         return token
 
-    def payoffs(self, words: Sequence[str], players: int) -> Vector:
-        """One number for each player. A comma may follow each."""
-        numbers = [word for word in words if word != ","]
-        if len(numbers) != players:
-            raise InputError(f"an outcome has {len(numbers)} payoffs, for {players} players")
-        if words[0] == "," or ",," in "".join(words):
-            raise InputError("a comma in an outcome follows no payoff")
-        return tuple(map(self.number, numbers))
+    def payoff_reader(self, players: int, named: bool) -> Callable[[str], Vector]:
+        """Reads a list of one number for each player, perhaps after a name. Commas are optional."""
+        name, numbers = _TEXT * named, rf"\s*+({_WORD})\s*+,?" * players
+        outcome = re.compile(rf"\{{\s*+{name}{numbers}\s*+\}}")
+
+        def read(braces: str) -> Vector:
+            if not (match := outcome.fullmatch(braces)):
+                raise _bad_outcome(items(braces), players, named)
+            return tuple(map(self.number, match.groups()))
+
+        return read
+
+
+def _bad_outcome(listed: list[str], players: int, named: bool) -> InputError:
+    if named and not (name := listed.pop(0) if listed else "}").startswith('"'):
+        return unexpected(name, "an outcome's name, in quotation marks")
+    if texts := [item for item in listed if item.startswith('"')]:
+        return unexpected(texts[0], "a payoff")
+    if (count := len(listed) - listed.count(",")) != players:
+        return InputError(f"an outcome has {count} payoffs, for {players} players")
+    return InputError("a comma in an outcome follows no payoff")
 
 
 def items(braces: str) -> list[str]:

@@ -58,8 +58,7 @@ def _check_shape(shape: Sequence[int], players: int) -> None:
 
 def _read_payoffs(tokens: Tokens, profiles: int, players: int) -> list[Sequence[Fraction]]:
     """Each player's payoffs, in the file's order."""
-    count = profiles * players
-    numbers = list(map(tokens.number, tokens.words(count, "payoffs")))
+    numbers = tokens.read(profiles * players, "payoffs", tokens.number)
     return [numbers[player::players] for player in range(players)]
 
 
@@ -67,19 +66,20 @@ def _read_outcomes(tokens: Tokens, profiles: int, players: int) -> list[Sequence
     """The same, from outcomes. They count from 1, and outcome 0 pays nothing."""
     outcomes: list[Vector] = [(Fraction(0),) * players]
     if (opening := tokens.take()) == "{":
+        payoffs = tokens.payoff_reader(players, named=True)
         while tokens.peek() != "}":
-            name, *payoffs = items(tokens.braces("an outcome")) or ["}"]
-            unquoted(name, "an outcome's name")
-            outcomes.append(tokens.payoffs(payoffs, players))
+            outcomes.append(payoffs(tokens.braces("an outcome")))
         tokens.take()
     elif items(opening):
         raise InputError("each outcome needs braces of its own")
-    chosen = []
-    for word in tokens.words(profiles, "outcome numbers"):
+
+    def outcome(word: str) -> Vector:
         if (number := gambit.whole_number(word, "an outcome's number")) >= len(outcomes):
             raise InputError(f"there is no outcome {number}; the last is {len(outcomes) - 1}")
-        chosen.append(outcomes[number])
-    return list(zip(*chosen, strict=True))
+        return outcomes[number]
+
+    chosen = tokens.read(profiles, "outcome numbers", outcome)
+    return [[payoffs[player] for payoffs in chosen] for player in range(players)]
 
 
 def _positions_in_file(shape: Sequence[int]) -> list[int]:
