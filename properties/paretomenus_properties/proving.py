@@ -11,8 +11,8 @@ The function runs on unknown reals, at every size within the bounds. It is a pro
 it raise. So that it cannot be an empty one, some input of each size must meet its hypotheses, and
 some input must refute the deliberately false variant of the claim that it returns.
 
-A routine step that joins the checked claims, or a result that they rest on, is named in `argued`.
-It is then printed wherever the scope is. If more than that is missing, use `proved_in_part`.
+If anything is left to argument, even a routine step that joins the checked claims, use
+`proved_in_part`. Where that step is all that is missing, `argued` names it.
 """
 
 from collections.abc import Callable
@@ -57,16 +57,16 @@ def _bounds_in_words(name: str, span: range) -> str:
 _proofs: dict[str, list[Proof]] = {}
 
 
-def proved(
+def proved(statement_id: str, covers: str, **sizes: Bounds) -> Callable[[F], F]:
+    """With any other proofs of this id, it proves the whole statement at these sizes."""
+    return _declare(statement_id, covers, sizes, "", is_step=False)
+
+
+def proved_in_part(
     statement_id: str, covers: str, *, argued: str = "", **sizes: Bounds
 ) -> Callable[[F], F]:
-    """With any other proofs of this id, it proves the whole statement at these sizes."""
-    return _declare(statement_id, covers, sizes, argued, is_step=False)
-
-
-def proved_in_part(statement_id: str, covers: str, **sizes: Bounds) -> Callable[[F], F]:
     """It proves only the step that `covers` names, and leaves the evidence as it was."""
-    return _declare(statement_id, covers, sizes, "", is_step=True)
+    return _declare(statement_id, covers, sizes, argued, is_step=True)
 
 
 def _declare(

@@ -73,8 +73,8 @@ class Record:
             f"This run covers {len(self.results)} of the {len(entries())} statements, with"
             f" `--seed {self.seed} --examples {self.examples}`.",
             self.summary,
-            "`proved` holds within the scope given and no further, granted any step that the scope"
-            " calls argued. `exact` and `simulated` are tests on examples. `repaired` means wrong"
+            "`proved` holds within the scope given and no further."
+            " `exact` and `simulated` are tests on examples. `repaired` means wrong"
             " as printed, by a finding that the authors have not confirmed; the evidence is then"
             " for the corrected statement. `cited` is not checked. `paretomenus show ID` gives a"
             " statement's assumptions.",

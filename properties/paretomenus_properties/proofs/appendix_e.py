@@ -60,7 +60,7 @@ def an_average_of_trajectories_can_have_negative_regret() -> FalseVariant:
     return lambda: regret(u, average) > -weights[0] / 100
 
 
-@proved("thm-E.3", FAMILY, argued=TO_THE_MENU)
+@proved_in_part("thm-E.3", FAMILY, argued=TO_THE_MENU)
 def on_the_family_a_worst_point_has_swap_regret() -> FalseVariant:
     u, _ = unknowns.perturbed_contract()
     return assert_a_worst_point_has_swap_regret(u, Fraction(1, 24))
@@ -106,7 +106,9 @@ def the_only_best_response_is_c_then_b_then_a() -> FalseVariant:
     return lambda: best_responses(u, x) == (C if x[0] < p else A,)
 
 
-@proved("lem-E.12", f"{FAMILY}, and any stretch of play", argued="adding up the steps of a path")
+@proved_in_part(
+    "lem-E.12", f"{FAMILY}, and any stretch of play", argued="adding up the steps of a path"
+)
 def the_state_moves_between_a_24th_and_one_a_round() -> FalseVariant:
     """`played` counts N and Y over any stretch of rounds: a single one, or all since the start."""
     (u, _), rounds = unknowns.perturbed_contract(), unknown("rounds")

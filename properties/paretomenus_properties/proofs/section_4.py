@@ -41,7 +41,7 @@ def learner_value(u_learner: Table[Any], u_optimizer: Table[Any], points: Iterab
     return max((payoff(u_optimizer, point), payoff(u_learner, point)) for point in points)[1]
 
 
-@proved(
+@proved_in_part(
     "lem-4.2",
     "all real u_O, all real u_L with a unique best profile, and all menus that are polytopes",
     argued=ON_POLYTOPES,
@@ -99,7 +99,7 @@ def the_direction_picks_a_point_of_f_further_right(pieces: int) -> FalseVariant:
     return lambda: only_maximiser(f, -c) > only_maximiser(g, -c)
 
 
-@proved(
+@proved_in_part(
     "thm-4.9",
     "all real u_L with a unique best profile, against any point of a rival menu",
     argued="the menus are the closed convex sets with some x ⊗ y for every x (Theorem 3.3)",
@@ -136,7 +136,7 @@ def no_regret_menu_and_better() -> tuple[Menu, Menu]:
     return menu, better
 
 
-@proved("cor-4.12", "game (4), against all real u_O", argued=ON_POLYTOPES)
+@proved_in_part("cor-4.12", "game (4), against all real u_O", argued=ON_POLYTOPES)
 def the_trimmed_menu_never_loses_to_the_no_regret_one() -> FalseVariant:
     (menu, better), u = no_regret_menu_and_better(), CONTRACT.learner
     u_optimizer, picked = unknowns.matrix("u_O", *CONTRACT.shape), either(menu.vertices)

@@ -51,7 +51,7 @@ def assert_decomposes(u: Table[Any], whole: Trajectory[Any], parts: Decompositio
     assert combine_matrices(weights, [profile(part, n) for _, part in parts]) == profile(whole, n)
 
 
-@proved("thm-5.3", "game (4)", argued=TO_THE_MENU)
+@proved_in_part("thm-5.3", "game (4)", argued=TO_THE_MENU)
 def in_game_4_a_worst_point_has_swap_regret() -> FalseVariant:
     return assert_a_worst_point_has_swap_regret(CONTRACT.learner, Fraction(1, 12))
 
