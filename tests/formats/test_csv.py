@@ -36,6 +36,8 @@ def test_a_bare_matrix(file, text):
         ",A,B,C\nN,0,-0.25,2.5\nY,3,1,-7\n",
         "A,B,C\nN,0,-0.25,2.5\nY,3,1,-7\n",
         "My game;;;\n;;;\nEffort;A;B;C\nN;0;-0,25;2,5\n\nY;3;1;-7\n",
+        ",,Learner,,\n,,A,B,C\nOptimizer,N,0,-0.25,2.5\n,Y,3,1,-7\n",
+        "P1\\P2,A,B,C\nN,0,-0.25,2.5\nY,3,1,-7\n",
         ',,Learner,,\n,"",A,B,C\n,"N","0","-0.25","2.5"\n,Y,3,1,-7\n',
     ],
 )
@@ -46,6 +48,8 @@ def test_a_matrix_with_names(text):
 def test_names_on_one_side_or_made_of_digits():
     assert parse_csv("A,B\n1,2\n3,4") == pm.Game([[1, 2], [3, 4]], columns="AB")
     assert parse_csv("N,1,2\nY,3,4") == pm.Game([[1, 2], [3, 4]], rows="NY")
+    assert parse_csv("'Buy/Hold,Sell\n1,2").columns == ("Buy/Hold", "Sell")
+    assert parse_csv("Action,'10,'20\nLow,1,2\nHigh,3,4").columns == ("10", "20")
     prices = ["10", "20"]
     assert parse_csv(",10,20\n10,1,2\n20,3,4") == pm.Game([[1, 2], [3, 4]], None, prices, prices)
 
@@ -87,6 +91,15 @@ def test_a_typo_in_any_cell_is_named(typo, named, separator):
         ("1,250\t3\n4\t5", "1,250 may be 1250 or 1.250"),
         ('"3,3","0,5"\n"5,0","1,1"', "two payoffs"),
         ("N,1,2\nY,3,4\nTotal,4,6", "line 3, column 1: 'Total' may be no action"),
+        ("A,B,C\n,2,1\n,4,1", "line 1, column 1: the column below this name is empty"),
+        (",A\nN,\nY,4\nZ,7", "line 2, column 2: it is empty"),
+        (",0\n0,1", "line 1, column 1: it is empty"),
+        ("1\\2,3,5\n3,0,1\n5,1,0", "line 1, column 1"),
+        ("Buy/Hold,Sell\n1,2\n3,4", "may be a corner or an action"),
+        ("Action,10,20\nLow,1,2\nHigh,3,4", "may be a corner or an action"),
+        (",A,B,\nN,1,2,3\nY,3,4,7", "2 names stand above 3 columns"),
+        ("N,1,2\nY,3,4\nSource: my notes", "line 3, column 2: it is empty; if this line is a note"),
+        ("(1,2),(3,4)\n(5,6),(7,8)", "two payoffs"),
         ('1,2\n3,"4', "line 2: not valid CSV"),
     ],
 )

@@ -17,6 +17,7 @@ _GROUPED = {
     for mark, between in (".,", ",.")
 }
 _PAIR = re.compile(r"\(?-?[\d./]+ *[,;] *-?[\d./]+\)?")
+_HALF_A_PAIR = re.compile(r"\(-?[\d./]+")
 _DATE = re.compile(r"\d\d?[-. ]+[^\W\d]{3}\.?|[^\W\d]{3}-\d\d|\d+[-/.]\d+[-/.]\d+")
 _MEANT_AS_NUMBER = re.compile(
     r"[\W_]*+[OolI]?[\W_]*+\d(?!.*[^\W\dOolI]{2}).*"  # Digits first, and no word after them.
@@ -78,7 +79,7 @@ def _plain(cell: str, mark: str) -> str:
 def _complaint(cell: str) -> str:
     if not cell:
         return "it is empty, where a number is expected"
-    if _PAIR.fullmatch(cell):
+    if _PAIR.fullmatch(cell) or _HALF_A_PAIR.fullmatch(cell):
         return (
             f"{abridged(cell)} looks like two payoffs; give each player's matrix its own file, "
             "and write decimals with a point"

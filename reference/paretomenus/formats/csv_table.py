@@ -11,52 +11,44 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import takewhile
-from typing import NamedTuple
 
 from paretomenus.exact.linear import Matrix, Vector
 from paretomenus.formats.cells import is_name, is_number, number_reader
-from paretomenus.games.game import Game
-from paretomenus.games.normal_form import numbered
+from paretomenus.formats.csv_rows import SEPARATORS, Row, find_separator, split_rows
+from paretomenus.games.game import Game, numbered
 from paretomenus.support.errors import InputError
 
-SEPARATORS = "\t;|,"
-"""In order of precedence: a comma beside any of the others is part of a number or a name."""
-
-_CORNER = re.compile(r"|#|index|id|(row|action|name)s?|unnamed: 0|[^\d\\/]+[\\/]\D+", re.IGNORECASE)
+_CORNER = re.compile(
+    r"|#|index|id|(row|action|name)s?|unnamed: 0|(?=.*[^\W\d])[^\\]+\\[^\\]+", re.IGNORECASE
+)
+_TWO_WORDS = re.compile(r"[^\d/]+/[^\d/]+")
+"""As in Seller/Buyer, which is a corner, and in Buy/Hold, which is an action."""
 _TOTAL = re.compile(r"(grand )?(totals?|sum|average|mean):?", re.IGNORECASE)
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-    margin: int = 0
-    """The number of columns that were cut off on the left."""
-
-    def without(self, columns: int) -> "Row":
-        return Row(self.line, self.cells[columns:], self.margin + columns)
-
-    def fault(self, index: int, cause: object) -> str:
-        return f"line {self.line}, column {self.margin + index + 1}: {cause}"
 
 
 def parse_csv(text: str) -> Game:
     """The game whose learner has this matrix."""
-    separator = _separator(text)
-    rows = _split(text, separator)
+    separator = find_separator(text)
+    rows = split_rows(text, separator)
     above = list(takewhile(_is_text, rows))
     body = rows[len(above) :]
     if not body:
         raise InputError("it holds no numbers")
-    margin = min(len(list(takewhile("".__eq__, row.cells))) for row in body)
+    margin = _margin(body)
     body = [row.without(margin) for row in body]
-    width = Counter(len(row.cells) for row in body).most_common(1)[0][0]
+    width = _usual_width(body)
 
     header = None
     if _is_numbered_header(body):
         header, *body = body
     elif above and _is_header(above[-1].without(margin), width):
-        header = above.pop().without(margin)
+        whole = above.pop()
+        header = whole.without(margin)
+        if margin and whole.cells[margin - 1] and not _has_row_names(header, body, width):
+            raise InputError(whole.fault(margin - 1, "the column below this name is empty"))
     has_names = _has_row_names(header, body, width)
+    if above and has_names and width == 2 and not header:
+        raise InputError(above[-1].fault(1, "it is empty, and this line may be a row or a title"))
     _check_titles(above, width - has_names)
     matrix = _numbers([row.without(has_names) for row in body], separator)
     _check_unambiguous(header, body, has_names)
@@ -67,39 +59,20 @@ def parse_csv(text: str) -> Game:
     )
 
 
-def _separator(text: str) -> str:
-    """The one that most lines put beside a digit."""
-    if declared := re.match(r'"?sep=(.)', text):
-        return declared[1]
-    lines = re.sub(r'"[^"]*"', "0", text).strip().rsplit("\n", 50)[-50:]
-    votes = [
-        next((s for s in SEPARATORS if re.search(rf"[{s}][^\w{s}]{{0,9}}\d|\d[{s}]", line)), None)
-        for line in lines
-    ]
-    if any(votes):
-        return max(SEPARATORS, key=votes.count)
-    return " " if re.search(r"\d +[-−+.]?\d", lines[-1]) else ","
-
-
-def _split(text: str, separator: str) -> list[Row]:
-    """The rows that hold anything, without their trailing empty cells."""
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-    rows, line = [], 1
-    try:
-        for record in reader:
-            cells = [cell.strip() for cell in record]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                rows.append(Row(line, cells))
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"line {line}: not valid CSV ({error}); check its quotes") from None
-    return rows
+def _margin(body: Sequence[Row]) -> int:
+    """The columns left of the table: empty ones, and one with only a label for all the rows."""
+    empty = min(len(list(takewhile("".__eq__, row.cells))) for row in body)
+    labels = [row.cells[empty] for row in body if row.cells[empty]]
+    beside = [cell for row in body for cell in row.cells[empty + 1 : empty + 2] if is_name(cell)]
+    return empty + (len(labels) == 1 < len(body) == len(beside) and is_name(labels[0]))
 
 
 def _is_text(row: Row) -> bool:
     return all(is_name(cell) for cell in row.cells if cell)
+
+
+def _usual_width(rows: Sequence[Row]) -> int:
+    return Counter(len(row.cells) for row in rows).most_common(1)[0][0]
 
 
 def _is_header(row: Row, width: int) -> bool:
@@ -112,10 +85,14 @@ def _is_numbered_header(body: Sequence[Row]) -> bool:
     """Whether the first row, though it holds digits, can only be names: as in `,0,1,2`."""
     corner, *across = body[0].cells
     down = [row.cells[0] for row in body[1:]]
+    if across == down and _TWO_WORDS.fullmatch(corner):
+        return len(down) > 1
     if not (across and down and _CORNER.fullmatch(corner)):
         return False
     if corner and any(map(is_name, down)) and all(map(is_number, across)):
         return False  # The corner may be the first row's name.
+    if len(across) == len(down) == 1 and is_number(across[0]) and is_number(down[0]):
+        return False  # More likely a 2 × 2 matrix with a gap than a 1 × 1 game.
     return across == down or (_are_labels(across) and _are_labels(down))
 
 
@@ -147,9 +124,18 @@ def _check_titles(titles: Sequence[Row], columns: int) -> None:
 
 
 def _check_unambiguous(header: Row | None, body: Sequence[Row], has_names: bool) -> None:
-    """One cell of text alone may be a name or a mistyped number, unless a corner settles it."""
-    if header and has_names and _CORNER.fullmatch(header.cells[0]):
-        return
+    """Names on one side only, or one cell of text alone, may have another reading."""
+    first = header or body[0]
+    corner = first.cells[0]
+    if header and has_names:
+        if _looks_like_a_corner(corner):
+            return
+    elif corner and _looks_like_a_corner(corner):
+        cause = (
+            f"{corner!r} may be a corner or an action; put ' before it if it is an action, "
+            "and otherwise before each number that is a name"
+        )
+        raise InputError(first.fault(0, cause))
     cause = "this may be a name or a typo; name both rows and columns, and leave the corner empty"
     if has_names and len(body) == 1:
         raise InputError(body[0].fault(0, cause))
@@ -157,9 +143,13 @@ def _check_unambiguous(header: Row | None, body: Sequence[Row], has_names: bool)
         raise InputError(header.fault(len(header.cells) - 1, cause))
 
 
+def _looks_like_a_corner(cell: str) -> bool:
+    return not cell.startswith("'") and bool(_CORNER.fullmatch(cell) or _TWO_WORDS.fullmatch(cell))
+
+
 def _numbers(rows: Sequence[Row], separator: str) -> Matrix:
     read = number_reader({cell for row in rows for cell in row.cells}, separator)
-    width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
+    width = _usual_width(rows)
     model = next(row for row in rows if len(row.cells) == width)
 
     def numbers_in(row: Row) -> Vector:
@@ -169,6 +159,10 @@ def _numbers(rows: Sequence[Row], separator: str) -> Matrix:
                 numbers.append(read(cell))
         except InputError as error:
             raise type(error)(row.fault(len(numbers), error)) from None
+        if not numbers:
+            raise InputError(
+                row.fault(0, "it is empty; if this line is a note, move it to the top")
+            )
         if len(numbers) != width:
             cause = f"this row has {len(numbers)} numbers, but line {model.line} has {width}"
             raise InputError(row.fault(min(len(numbers), width), cause))
@@ -178,7 +172,7 @@ def _numbers(rows: Sequence[Row], separator: str) -> Matrix:
 
 
 def _column_names(header: Row, count: int, has_names: bool) -> list[str]:
-    names = header.without(has_names and len(header.cells) != count)
+    names = header.without(has_names and (len(header.cells) != count or not header.cells[0]))
     if len(names.cells) != count:
         cause = f"{len(names.cells)} names stand above {count} columns of numbers"
         raise InputError(f"line {header.line}: {cause}")

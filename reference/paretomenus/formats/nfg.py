@@ -11,7 +11,8 @@ from math import prod
 from paretomenus.exact.linear import Vector
 from paretomenus.formats import gambit
 from paretomenus.formats.gambit import MAX_PAYOFFS, Tokens, braced, items, quoted, unquoted
-from paretomenus.games.normal_form import NormalFormGame, numbered
+from paretomenus.games.game import numbered
+from paretomenus.games.normal_form import NormalFormGame
 from paretomenus.support.errors import InputError, TooLargeError
 
 

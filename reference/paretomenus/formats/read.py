@@ -17,8 +17,8 @@ from paretomenus.formats.naming import naming
 from paretomenus.formats.nfg import parse_nfg
 from paretomenus.games.bundled import BUNDLED
 from paretomenus.games.extensive_form import ExtensiveFormGame
-from paretomenus.games.game import Game
-from paretomenus.games.normal_form import NormalFormGame, Side, numbered
+from paretomenus.games.game import Game, numbered
+from paretomenus.games.normal_form import NormalFormGame, Side
 from paretomenus.support.errors import InputError
 from paretomenus.support.files import FilePath, read_text
 

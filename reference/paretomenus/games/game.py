@@ -72,9 +72,14 @@ def literal(matrix: Matrix) -> str:
     return str([[int(x) if x.denominator == 1 else str(x) for x in row] for row in matrix])
 
 
+def numbered(count: int) -> tuple[str, ...]:
+    """Names for actions that have none."""
+    return tuple(map(str, range(count)))
+
+
 def _names(names: Iterable[str] | None, count: int, kind: str) -> tuple[str, ...]:
     if names is None:
-        return tuple(map(str, range(count)))
+        return numbered(count)
     listed = tuple(map(str, names))
     if len(listed) != count:
         raise InputError(f"{kind}: {len(listed)} names for {count} actions")

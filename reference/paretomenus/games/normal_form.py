@@ -13,7 +13,7 @@ from typing import Any, Literal, Self, TypeAlias
 
 from paretomenus.exact.linear import Vector, flatten, reshape, transpose
 from paretomenus.exact.numbers import as_vector
-from paretomenus.games.game import Game
+from paretomenus.games.game import Game, numbered
 from paretomenus.support.errors import InputError
 
 Side: TypeAlias = Literal["row", "column"]
@@ -91,11 +91,6 @@ class NormalFormGame:
 
     def __repr__(self) -> str:
         return f"<NormalFormGame: {' × '.join(map(str, self.shape))} actions>"
-
-
-def numbered(count: int) -> tuple[str, ...]:
-    """Names for actions that have none."""
-    return tuple(map(str, range(count)))
 
 
 def numbered_players(count: int) -> tuple[str, ...]:

@@ -95,10 +95,8 @@ def draw_curves(axes: Axes, curves: Sequence[Curve]) -> None:
     xs, ys = np.transpose([point for curve in curves for point in curve.points])
     axes.set(xlim=(xs.min() / 1.3, 1.3 * max(xs.max(), 10 * xs.min())), xscale="log")
     if (ys > 0).any():
-        low, high = (
-            ys[ys > 0].min(),
-            ys.max(),
-        )  # A narrow window would make noise look like a trend.
+        # A narrow window would make noise look like a trend.
+        low, high = ys[ys > 0].min(), ys.max()
         axes.set(yscale="log", ylim=(min(low, high / 10) / 1.5, 1.5 * high))
     else:
         axes.set(ylim=(0, 1), yticks=[0])

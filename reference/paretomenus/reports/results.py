@@ -6,8 +6,7 @@ from fractions import Fraction
 from paretomenus.equilibria.stopping import Run
 from paretomenus.exact.linear import Matrix, flatten
 from paretomenus.formats.menus import RELATIONS, profile_text
-from paretomenus.games.game import Game
-from paretomenus.games.normal_form import numbered
+from paretomenus.games.game import Game, numbered
 from paretomenus.games.profiles import payoff, swap_regret
 from paretomenus.mean_based.exploit import Exploitation
 from paretomenus.mean_based.trajectories import growth
