@@ -33,6 +33,22 @@ def test_a_tree_comes_back(name, tmp_path):
     assert pm.read_game(tmp_path / "g.efg") == pm.read_game(name)
 
 
+def test_a_nfg_is_written_in_gambits_order_and_spelling():
+    game = pm.NormalFormGame.from_arrays([[1, 4], [2, 5], ["+3", 6]], [[7, 10], [8, 11], [9, 1e22]])
+    assert nfg_text(game).split()[-12:] == f"1 7 2 8 3 9 4 10 5 11 6 {10**22}".split()
+
+
+def test_neither_table_is_written_if_one_cannot_be(tmp_path):
+    with pytest.raises(pm.InputError, match="cannot be written"):
+        pm.write_game(pm.read_game("contract"), tmp_path / "l.csv", tmp_path / "absent" / "o.csv")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_tree_has_no_row_player(run, tmp_path):
+    assert run("convert", "kuhn", tmp_path / "g.efg", "--learner", "row").exit_code == 0
+    assert pm.read_game(tmp_path / "g.efg") == pm.read_game("kuhn")
+
+
 def test_names_are_no_formulas():
     names = ["=A1", "+A1", "-A1", "@A1", "\t=A1"]
     header, _ = csv.reader(csv_text([[0] * 5], ["N"], names).splitlines())

@@ -39,12 +39,6 @@ def test_json_is_read_back(run, saved, contract, tmp_path):
     assert pm.read_menu(contract, tmp_path / "menu.json") == pm.no_regret_menu(contract)
 
 
-def test_the_game_is_not_overwritten(run, saved, contract):
-    path = saved(contract)
-    assert "holds the game" in run("menu", path, "nr", "-o", path).stderr
-    assert pm.read_game(path) == contract
-
-
 def test_commands_in_names_are_escaped():
     assert latex.latex_text("\\def\n$_%") == r"\textbackslash{}def \$\_\%"
 

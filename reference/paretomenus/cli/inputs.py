@@ -39,6 +39,12 @@ def any_game_argument(command: Command) -> Command:
     return _loading(None, command)
 
 
+def note_rescaling(game: AnyGame, source: str) -> None:
+    if isinstance(game, ExtensiveFormGame) and game.rescaled_chance:
+        note = "chance's probabilities are rounded decimals, and were scaled to sum to 1"
+        click.echo(f"Note: {source}: {note}", err=True)
+
+
 def _loading(convert: Callable[[AnyGame, Side], AnyGame] | None, command: Command) -> Command:
     @click.argument("source", metavar="GAME")
     @optimizer_option
@@ -46,9 +52,7 @@ def _loading(convert: Callable[[AnyGame, Side], AnyGame] | None, command: Comman
     @wraps(command)
     def loaded(source: str, optimizer: str | None, learner: Side, **others: Any) -> None:
         game = read_as_given(source, optimizer, learner)
-        if isinstance(game, ExtensiveFormGame) and game.rescaled_chance:
-            note = "chance's probabilities are rounded decimals, and were scaled to sum to 1"
-            click.echo(f"Note: {source}: {note}", err=True)
+        note_rescaling(game, source)
         try:
             if convert:
                 command(game=convert(game, learner), **others)

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from paretomenus.cli.overwriting import sparing_inputs
 from paretomenus.support.discovery import import_submodules
 from paretomenus.support.errors import ParetoMenusError
 
@@ -33,7 +34,9 @@ class Commands(click.Group):
 @click.group(
     "paretomenus",
     cls=Commands,
-    commands=[module.command for module in import_submodules("paretomenus.cli.commands")],
+    commands=[
+        sparing_inputs(each.command) for each in import_submodules("paretomenus.cli.commands")
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(package_name="paretomenus")

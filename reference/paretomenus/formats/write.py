@@ -12,7 +12,7 @@ from paretomenus.games.building import as_tree
 from paretomenus.games.extensive_form import ExtensiveFormGame
 from paretomenus.games.game import Game
 from paretomenus.support.errors import InputError
-from paretomenus.support.files import FilePath, write_whole
+from paretomenus.support.files import FilePath, require_writable, write_whole
 
 
 def write_game(game: AnyGame, path: FilePath, optimizer: FilePath | None = None) -> None:
@@ -27,6 +27,8 @@ def write_game(game: AnyGame, path: FilePath, optimizer: FilePath | None = None)
             raise InputError("only a .csv takes a second file for the optimizer's payoffs")
         else:
             files = {path: _text(game, Path(path).suffix.lower())}
+    for target in files:
+        require_writable(target)
     for target, text in files.items():
         write_whole(target, text)
 

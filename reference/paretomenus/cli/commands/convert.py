@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from paretomenus.cli.inputs import any_game_argument
-from paretomenus.formats.read import AnyGame, as_matrix_game
-from paretomenus.games.normal_form import Side
+from paretomenus.formats.read import AnyGame
+from paretomenus.games.normal_form import NormalFormGame, Side
 from paretomenus.support.errors import InputError
 
 
@@ -28,6 +28,6 @@ def command(
     for path in (output, optimizer_output):
         if path and Path(path).exists() and not force:
             raise InputError(f"{path}: it exists; --force replaces it")
-    write_game(
-        as_matrix_game(game, learner) if learner == "row" else game, output, optimizer_output
-    )
+    if learner == "row" and isinstance(game, NormalFormGame) and len(game.players) == 2:
+        game = game.as_game(learner)
+    write_game(game, output, optimizer_output)

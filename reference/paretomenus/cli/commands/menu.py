@@ -1,7 +1,6 @@
 """`paretomenus menu`."""
 
 import sys
-from pathlib import Path
 
 import click
 
@@ -38,7 +37,6 @@ def command(
 
     if output is not None:
         require_menu_path(output)
-        _require_other_than_the_game(output)
     menu = load_menu(game, word)
     if plot:
         pm.save_figure(pm.plot_menus(menu), plot)
@@ -56,10 +54,3 @@ def command(
         verdict = {True: "It meets", False: "It fails", None: "It may or may not meet"}
         notes.append(f"{verdict[condition.feasible]} Theorem 3.3's condition: {condition.reason}.")
     print_notes(notes)
-
-
-def _require_other_than_the_game(output: str) -> None:
-    given = click.get_current_context().params
-    for source in filter(None, [given["source"], given["optimizer"]]):
-        if Path(source).resolve() == Path(output).resolve():
-            raise pm.InputError(f"{output}: that file holds the game; choose another name")

@@ -5,8 +5,9 @@ from pathlib import Path
 import click
 
 import paretomenus as pm
-from paretomenus.cli.inputs import learner_option, optimizer_option
+from paretomenus.cli.inputs import learner_option, note_rescaling, optimizer_option
 from paretomenus.cli.output import json_option, print_json
+from paretomenus.cli.overwriting import require_no_input
 from paretomenus.cli.plots import page_path
 from paretomenus.games.normal_form import Side
 
@@ -31,8 +32,11 @@ def command(
     The page needs no network and no other file. It says what it leaves out of a large game.
     """
     output = output or f"{Path(source).stem}-report.html"
+    require_no_input(output)
     title = click.format_filename(source, shorten=True)
-    pm.write_report(pm.read_game(source, optimizer, learner), output, title)
+    game = pm.read_game(source, optimizer, learner)
+    note_rescaling(game, source)
+    pm.write_report(game, output, title)
     if as_json:
         print_json({"output": output})
     else:
