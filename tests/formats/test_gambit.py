@@ -69,6 +69,14 @@ def test_numbers_are_arbitrary_and_descriptions_may_be_left_out():
     assert game.uniform_payoffs() == (F(11, 16), F(7, 8))
 
 
+def test_a_restated_lottery_is_compared_by_value():
+    coin = 'c "" 1 "" {{ "h" {} "t" {} }} 0 '
+    start = 'EFG 2 D "" { "A" } ' + coin.format("0.5", ".5") + LEAF
+    assert len(parse_efg(start + coin.format("1/2", "5e-1") + LEAF * 2).infosets) == 1
+    with pytest.raises(pm.InputError, match="described differently"):
+        parse_efg(start + coin.format("1/3", "2/3") + LEAF * 2)
+
+
 def test_a_path_may_revisit_an_information_set():
     assert parse_efg(EFG + MOVE + LEAF + MOVE + LEAF + LEAF).forgetful_players == (0,)
 
@@ -90,6 +98,12 @@ def test_rounded_chance_is_rescaled_and_reported(file, run, p, count):
         (NFG + "{ 1 1 } 1 2\n3", "line 2, column 1: expected the end of the file"),
         (NFG + "{ 1 1 }\n1, 2", "line 2, column 2: ',' is not"),
         (NFG + "{ 1 1 }\n# note\n1 2", "line 2, column 1: '#' is not"),
+        (NFG + "{ 1 1 }\n// note\n1 2", "line 2, column 1: '//' is not"),
+        (NFG + '{ 1 1 } "one note" "another" 1 2', "is not a finite number"),
+        (NFG + '{ 2 1 } { { "" 1 2 } } 1', "ends after 1 of 2 outcome numbers"),
+        (NFG + '{ 1 1 } { { "" 1 2 } } 1 1', "expected the end of the file"),
+        (NFG + "{ 1 1 } { { 1 2 } } 1", "expected an outcome's name"),
+        (NFG + '{ 1 1 } { { "" 1 "2" } } 1', "expected a payoff"),
         (NFG + "{ 1 1 } 1 NaN", "'NaN' is not a finite number"),
         (NFG + "{ 1 1 } 1 1e999999999", "past the limit"),
         (NFG + "{ 1 1 } 1 1/0", "divides by zero"),
