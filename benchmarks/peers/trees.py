@@ -9,13 +9,14 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import pyspiel
-from benchmarks.peers.race import Entrant, Race, Timed, random_matrix
+from benchmarks.peers.race import Entrant, Race, Timed
 
-import paretomenus as pm
 from paretomenus.equilibria.learn import learn
 from paretomenus.equilibria.nash import nash
+from paretomenus.formats.efg import efg_text
+from paretomenus.formats.gambit import braced
 from paretomenus.formats.read import read_full_game
-from paretomenus.formats.write import write_game
+from paretomenus.games.poker import leduc_poker
 
 GAP = 2e-3
 TRIGGER_ROUNDS = 50
@@ -83,6 +84,20 @@ def races(random: Random) -> Iterator[Race]:
     )
 
 
+def files(random: Random) -> Iterator[tuple[str, int, str, str]]:
+    """For each race: the work, the goal, and the file's name and text."""
+    work, header = "reading a 300 × 300 `.nfg`", 'NFG 1 R "" { "A" "B" } { 300 300 }\n'
+    profiles = range(1, 300 * 300 + 1)
+    pairs = [(random.uniform(-100, 100), random.uniform(-100, 100)) for _ in profiles]
+    integers = [f"{round(first)} {round(second)}" for first, second in pairs]
+    yield work, 2, "game.nfg", header + "\n".join(integers)
+    decimals = (f"{first:.6f} {second:.6f}" for first, second in pairs)
+    yield f"{work} of six-place decimals", 2, "game.nfg", header + "\n".join(decimals)
+    outcomes = braced(f'{{ "" {pair} }}\n' for pair in integers)
+    yield f"{work} of outcomes", 2, "game.nfg", f"{header}{outcomes} {' '.join(map(str, profiles))}"
+    yield "reading Leduc poker's `.efg`", 1, "game.efg", efg_text(leduc_poker())
+
+
 def file_races(random: Random) -> Iterator[Race]:
     import pygambit
 
@@ -91,23 +106,14 @@ def file_races(random: Random) -> Iterator[Race]:
         profile = build(rational=True)
         return [str(profile.payoffs[player]) for player in game.players]
 
-    matrix = pm.Game(random_matrix(random, 300), random_matrix(random, 300))
     with TemporaryDirectory() as folder:
-        for work, goal, game, name, theirs in (
-            ("reading a 300 × 300 `.nfg`", 2, matrix, "game.nfg", pygambit.read_nfg),
-            (
-                "reading Leduc poker's `.efg`",
-                1,
-                read_full_game("leduc"),
-                "game.efg",
-                pygambit.read_efg,
-            ),
-        ):
-            write_game(game, path := str(Path(folder, name)))
+        for work, goal, name, text in files(random):
+            Path(path := str(Path(folder, name))).write_text(text, encoding="utf-8")
             ours = Entrant(
                 "paretomenus",
                 partial(partial, read_full_game, path),
                 lambda game: list(map(str, game.uniform_payoffs())),
             )
+            theirs = pygambit.read_nfg if name.endswith(".nfg") else pygambit.read_efg
             peer = Entrant("pygambit", partial(partial, theirs, path), their_uniform_payoffs)
             yield Race(work, goal, ours, [peer])
