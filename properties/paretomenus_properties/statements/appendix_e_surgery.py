@@ -78,8 +78,8 @@ def the_rewritten_play_seldom_lingers_and_has_nearly_the_same_profile(draw: Draw
 
 @simulated("lem-E.9")
 def the_margin_is_the_greatest_of_the_tolerances() -> None:
-    """In game (4), A and C differ from B by at most 1/3 a round. Slow rates need the widest."""
-    for scale, horizon in (1, 10**6), (24, 10**6), (24, 100):
+    """In game (4), A and C differ from B by at most 1/3 a round."""
+    for scale, horizon in (1, 10**6), (100, 10**6), (24, 100):
         rate = scale / sqrt(horizon)
         zeta, regret = 2 * log(rate * horizon) / rate, log(2) / rate + rate * horizon / 72
         margin = soft_margin(CONTRACT, TunedFTRL(ENTROPY, scale), horizon)

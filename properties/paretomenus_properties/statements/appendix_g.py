@@ -1,6 +1,7 @@
 """Properties of Appendix G."""
 
 from fractions import Fraction
+from math import isclose
 
 from hypothesis import strategies as st
 
@@ -33,4 +34,7 @@ def mean_based_learners_keep_their_distance_from_it(draw: Draw) -> None:
     regret = float(regret_by_maps(CONTRACT.learner, reached))
     least = least_height(ftrl_tolerances(ftrl, 3, horizon).gamma, regret, horizon)
     assert separating_height(reached) >= least
+    excess = 15 * 0.01 + 2 / horizon
+    assert isclose(least_height(0.01, 0, horizon), -2 * excess)  # A is first to trail for good.
+    assert isclose(least_height(0.01, 1, horizon), -6 - excess)  # C is.
     meets("the bound is over halfway from the profile to 0", least > -1 / 6)

@@ -75,7 +75,7 @@ def a_stochastic_matrix_is_a_mixture_of_maps(draw: Draw) -> None:
     [weights] = probabilities(tree, [strategy])
     maps = np.array([stochastic_matrix(x) for x in tree.pure_strategies.tolist()])
     assert sum(weights) == 1 and (np.tensordot(weights, maps, 1) == matrix).all()
-    fixed = stationary_distribution(transpose(matrix))
+    fixed = stationary_distribution(np.array(matrix).T)
     assert sum(fixed) == 1 and min(fixed) >= 0 and image(matrix, list(fixed)) == tuple(fixed)
     assert abs(stationary_distribution(np.array(matrix, float).T) - fixed).max() <= ROUNDING
     meets("a randomised map", max(weights) < 1)
@@ -179,6 +179,15 @@ def blum_mansour_keeps_the_tighter_bound(draw: Draw) -> None:
     promise = blum_mansour(n, horizon)
     assert promise.bound < hedge_on_every_column(n, horizon).bound
     assert_kept(draw, promise, n, horizon, sqrt(2 * n * log(n) / horizon))
+
+
+@simulated("phi-blum-mansour", share=0.06)
+def with_many_actions_its_plays_are_still_fixed_points(draw: Draw) -> None:
+    """Here the fixed point is first sought by iteration."""
+    n, horizon = draw(st.integers(60, 90)), 12
+    record = run(blum_mansour(n, horizon).learner, draw(adversaries(np.eye(n), horizon)), horizon)
+    assert abs(record.means.sum(axis=1) - 1).max() <= ROUNDING
+    assert_hedge_by_column(record.means, record.utilities, sqrt(2 * n * log(n) / horizon))
 
 
 @simulated("phi-cfr", cases=["uniform play breaks the bound", "several decision points"])

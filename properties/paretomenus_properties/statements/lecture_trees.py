@@ -1,12 +1,14 @@
 """Further properties of the lecture: the sequence form, and each set's learner and equilibria."""
 
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 from math import ceil, isclose, sqrt
 
 import numpy as np
 from hypothesis import strategies as st
 
+from paretomenus.deviations.fixed_points import expected_fixed_point
 from paretomenus.deviations.learners import phi_learner
 from paretomenus.deviations.mediators import Mediators
 from paretomenus.deviations.named import deviations_named
@@ -66,7 +68,7 @@ def the_sequence_form_pays_what_the_game_does(draw: Draw) -> None:
         assert [[len(actions) for _, actions in own] for own in form.names] == [
             problem.widths.tolist() for problem in form.problems
         ]
-        assert set(form.welfares) == set(np.sum(form.payoffs, axis=0))
+        assert set(form.welfares) == set(np.array(form.payoffs).sum(axis=0))
 
         # A learner's rewards are the same payoffs, moved and scaled until they just fit [−1, 1].
         floats = [x.astype(float) for x in even]
@@ -151,6 +153,19 @@ def ggm_over_cfr_plays_fixed_points_of_constants_and_of_triggers(draw: Draw) -> 
     meets("a trigger below the top", bool(problem.parents.any()))
 
 
+@exact("phi-ggm-expected", cases=["the orbit moves"], share=0.3)
+def in_rationals_the_error_is_exactly_that_of_the_last_iterate(draw: Draw) -> None:
+    problem, length = draw(tree_problems(2, 2)), draw(st.integers(2, 4))
+    maps = deviations_named("swap", problem)
+    step, start = partial(maps.apply, draw(flows(maps.dag))), draw(flows(problem))
+    play = expected_fixed_point(step, start, length)
+    error = step(play) - mean(play)
+    if meets("the orbit moves", len(play.points) > 1):
+        assert all(length * error == step(play.points[-1]) - start)
+    else:
+        assert not any(error)
+
+
 @simulated("phi-ggm-expected", cases=["an orbit of full length"], share=0.2)
 def by_default_round_t_averages_root_t_iterates(draw: Draw) -> None:
     problem, horizon = draw(SMALL_PROBLEMS), 20
@@ -187,13 +202,13 @@ def in_a_signalling_game_the_equilibria_are_ever_tighter() -> None:
     """For constants and triggers the best welfare is found again, from a list of the maps."""
     game = BUNDLED["signals"].build()
     form, welfares = sequence_form(game), {}
-    payoffs = [payoff_tensor(form, player) for player in range(2)]
+    payoffs = np.array([payoff_tensor(form, player) for player in range(2)])
     for name in ("external", "trigger", "linear", "swap"):
         found = solve(game, name).distribution
-        joint = sum(p * average_joint(form, [list(map(fractions, x))]) for p, x in found)
+        joint = np.sum([p * average_joint(form, [[*map(fractions, x)]]) for p, x in found], axis=0)
         for player, problem in enumerate(form.problems):
             assert gains_by_set(problem, gains_in_joint(payoffs[player], joint, player))[name] <= 0
-        welfares[name] = (joint * sum(payoffs)).sum()
+        welfares[name] = (joint * payoffs).sum()
     assert all(larger > smaller for larger, smaller in pairwise(welfares.values()))
 
     for name, maps in ("external", lambda _: constant_maps(4)), ("trigger", trigger_maps):
@@ -202,4 +217,5 @@ def in_a_signalling_game_the_equilibria_are_ever_tighter() -> None:
         for player, own in enumerate(payoffs):
             gains = (own.take(values, player) - own for values in maps(form.problems[player]))
             program.require(*(weighted_sum(gain.flat, mu) <= 0 for gain in gains))
-        assert program.optimum(weighted_sum(sum(payoffs).flat, mu)).objective == welfares[name]
+        best = program.optimum(weighted_sum(payoffs.sum(axis=0).flat, mu))
+        assert best.objective == welfares[name]

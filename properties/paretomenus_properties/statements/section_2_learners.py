@@ -51,12 +51,8 @@ def a_regulariser_needs_no_closed_form(draw: Draw) -> None:
 
 @simulated("def-2.3")
 def the_default_rates_vanish_as_one_over_root_t(draw: Draw) -> None:
-    payoffs, horizon, rate = (
-        np.array(draw(PAYOFFS), float),
-        draw(st.integers(1, 10**6)),
-        draw(RATES),
-    )
-    n = payoffs.shape[1]
+    payoffs, rate = np.array(draw(PAYOFFS), float), draw(RATES)
+    horizon, n = draw(st.integers(1, 10**6)), payoffs.shape[1]
     for learner, regulariser, gradient, spread, squared_norm in (
         (learners.Hedge, ENTROPY, np.log, log(n), 1),
         (learners.LazyGradientDescent, QUADRATIC, np.asarray, (1 - 1 / n) / 2, n),
@@ -70,6 +66,14 @@ def the_default_rates_vanish_as_one_over_root_t(draw: Draw) -> None:
     gamma = hedge_gamma(horizon, rate)
     assert exp(-rate * gamma * horizon) <= gamma * (1 + ROUNDING)
     assert gamma * rate * horizon <= max(1, log(rate * horizon)) + ROUNDING
+
+
+@simulated("def-2.2")
+def a_lead_of_exactly_gamma_t_counts_and_a_weight_of_exactly_gamma_is_allowed() -> None:
+    payoffs = np.array([[1.0, 0], [0, 0]])
+    for weight, violation in (0.5, None), (0.75, (1, 1)):
+        history = History(payoffs, np.array([[1 - weight, weight]] * 2))
+        assert mean_based_violation(history, gamma=0.5) == violation
 
 
 @simulated("def-2.2")
@@ -88,7 +92,7 @@ def optimistic_and_anytime_hedge_weigh_actions_by_their_totals(draw: Draw) -> No
         assert_maximises(played, scores - np.log(played))
     leader = shown(learners.FollowTheLeader(n, horizon), payoffs)
     assert_maximises(leader.strategies, totals)
-    changes = np.count_nonzero(np.diff(leader.strategies.argmax(axis=1)))
+    changes = len(np.flatnonzero(np.diff(leader.strategies.argmax(axis=1))))
     assert leader.regret <= learners.follow_the_leader_bound(changes + 1) <= 2 * horizon
 
 

@@ -54,7 +54,7 @@ def mixed_moves_add_to_the_menu_of_the_grim_trigger() -> None:
     """A little weight on A pulls the trigger at almost no cost. Cells are AP, AQ, BP and BQ."""
     game, pure = Game([[0, 0], [0, 0]]), [unit(2, 0), unit(2, 1)]
 
-    def rounds_in_cells(menu: Menu) -> set[tuple[Fraction, ...]]:
+    def rounds_in_cells(menu: Menu) -> set[tuple[Fraction | int, ...]]:
         return {tuple(2 * cell for cell in flatten(vertex)) for vertex in menu.vertices}
 
     by_pure_moves = {(1, 1, 0, 0), (1, 0, 0, 1), (1, 0, 1, 0), (0, 0, 2, 0)}
@@ -116,7 +116,8 @@ def a_granted_request_is_kept_until_the_first_wrong_move(draw: Draw) -> None:
     period, digits, signal = agreement.period, agreement.digits, agreement.signal_length
     assert (period - 1) ** 2 <= horizon < period**2
     assert game.m ** (digits - 1) <= period < game.m**digits
-    assert Agreement(game.m, 2, 10**12).error * 10**6 <= sqrt(2 * game.m) + sqrt(2) + 0.001
+    # In the limit, all that counts is the rounding of each cell and one part cycle.
+    assert abs(Agreement(game.m, 2, 10**12).error * 10**6 - sqrt(2 * game.m) - sqrt(2)) < 0.001
 
     target = draw(points_of(menu) | profiles(game.shape))
     moves = handshake_moves(game, target, horizon)
@@ -142,8 +143,9 @@ def a_granted_request_is_kept_until_the_first_wrong_move(draw: Draw) -> None:
 
 @simulated("thm-3.6")
 def the_internal_regret_learner_plays_fixed_points_of_hedge_over_replacements(draw: Draw) -> None:
-    n, horizon = draw(st.integers(2, 4)), 5
-    payoffs = np.array(draw(payoff_matrices((horizon, n))), float)
+    drawn = np.array(draw(payoff_matrices((5, draw(st.integers(2, 4))))), float)
+    payoffs = np.tile(drawn, draw(st.sampled_from([1, 20])))  # Many actions take another route.
+    horizon, n = payoffs.shape
     history, gains = play(InternalRegret, payoffs), np.zeros((n, n))
     for x, u in zip(history.strategies, payoffs, strict=True):
         moved = x[:, np.newaxis] * np.exp(sqrt(2 * log(n**2) / horizon) * gains)

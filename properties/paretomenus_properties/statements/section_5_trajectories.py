@@ -8,6 +8,7 @@ import z3
 from hypothesis import strategies as st
 
 from paretomenus.exact.linear import flatten, transpose, unit
+from paretomenus.exact.numbers import as_matrix
 from paretomenus.games.examples import CONTRACT
 from paretomenus.games.game import Game
 from paretomenus.learners.protocol import Array
@@ -52,16 +53,14 @@ class Leader:
 @simulated("lem-5.2", cases=["a spiral", "the response changes"], share=0.3)
 def a_schedule_keeps_near_the_profile_and_gives_its_responses_the_lead(draw: Draw) -> None:
     game, horizon = draw(perturbed_contracts() | contested_games(2)), 1000
-    path, slack = (
-        draw(trajectories(game, 4) | spirals(game, 2)),
-        Fraction(1, draw(st.integers(4, 9))),
-    )
+    path = draw(trajectories(game, 4) | spirals(game, 2))
+    slack = Fraction(1, draw(st.integers(4, 9)))
     planned = schedule(game, path, horizon, slack)
     moves, intended = planned.strategies, np.eye(game.n)[planned.responses]
-    assert (
-        len(moves) == horizon and abs(moves.T @ intended / horizon - planned.profile).max() < 1e-9
-    )
-    rounding = Fraction(len(planned.phases), horizon)
+    assert len(moves) == horizon
+    assert abs(moves.T @ intended / horizon - np.array(planned.profile)).max() <= ROUNDING
+    turns = 7 if path.start else 1  # A drawn spiral at least doubles, and 2⁷ > 1 + 8/slack.
+    rounding = Fraction(turns * len(path.segments), horizon)
     assert l1_distance(planned.profile, profile_of(path, game.n)) <= slack + 2 * rounding
 
     payoffs = moves @ np.array(game.learner, float)
@@ -80,10 +79,8 @@ def a_schedule_keeps_near_the_profile_and_gives_its_responses_the_lead(draw: Dra
 
 @simulated("lem-5.2")
 def the_default_slack_vanishes_and_the_leader_is_led_to_the_worst_point() -> None:
-    game, path = (
-        CONTRACT.against([[0, 1, 0], [0, 0, 1]]),
-        trajectory_to_a_worst_point(CONTRACT.learner),
-    )
+    game = CONTRACT.against([[0, 1, 0], [0, 0, 1]])
+    path = trajectory_to_a_worst_point(game.learner)
     aim = profile_of(path, 3)
     for horizon, slack in (10**4, Fraction(1, 3)), (10**8, Fraction(1, 33)):  # About 3/T^(1/4).
         assert schedule(game, path, horizon) == schedule(game, path, horizon, slack)
@@ -144,8 +141,10 @@ def only_a_spiral_gives_each_row_its_own_copy_of_b() -> None:
     game, ray = Game([(*row, row[1]) for row in CONTRACT.learner]), (Fraction(1, 3), Fraction(2, 3))
     best = best_trajectory(game, (unit(4, 1), unit(4, 3)), (1, 3), ray)
     assert best is not None and best.start == (Fraction(1, 9), Fraction(2, 9))
-    assert profile_of(best, 4) == ((0, ray[0], 0, 0), (0, 0, 0, ray[1]))
+    assert profile_of(best, 4) == as_matrix([[0, "1/3", 0, 0], [0, 0, 0, "2/3"]], "zigzag")
     assert profile_of(best, 4) in mean_based_menu(game).vertices
+    dominated = Game([[1, 0]])
+    assert best_trajectory(dominated, dominated.learner, [1]) is None
 
 
 @exact("thm-5.11", cases=["equal columns", "an inner bound"], share=0.2)
