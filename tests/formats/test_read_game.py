@@ -1,3 +1,4 @@
+import gc
 from fractions import Fraction as F
 
 import pytest
@@ -31,6 +32,11 @@ def test_json_keeps_every_digit(file):
 )
 def test_bad_json_is_refused(refusal, text, cause):
     assert cause in refusal("g.json", text)
+
+
+def test_a_refusal_leaves_the_garbage_collector_running(refusal):
+    refusal("g.json", "[")
+    assert gc.isenabled()
 
 
 def test_the_learner_as_row_player(file, run_json):

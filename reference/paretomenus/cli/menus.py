@@ -9,7 +9,6 @@ import paretomenus as pm
 from paretomenus.cli.output import print_table
 from paretomenus.exact.linear import Matrix
 from paretomenus.games.game import Game
-from paretomenus.games.profiles import payoff, swap_regret
 
 if TYPE_CHECKING:
     from paretomenus.menus.menu import Menu
@@ -63,13 +62,9 @@ def print_matrix(game: Game, matrix: Matrix) -> None:
 
 
 def print_vertices(menu: "Menu") -> None:
-    from paretomenus.formats.menus import profile_text
+    from paretomenus.formats.menus import VERTEX_HEADERS, vertex_rows
 
-    game, vertices = menu.game, menu.vertices
-    rows = [
-        (payoff(game.learner, v), swap_regret(game.learner, v), profile_text(game, v))
-        for v in vertices[:VERTICES_SHOWN]
-    ]
-    print_table(sorted(rows), ["learner", "swap regret", "vertex"])
+    vertices = menu.vertices
+    print_table(vertex_rows(menu.game, vertices[:VERTICES_SHOWN]), VERTEX_HEADERS)
     if len(vertices) > VERTICES_SHOWN:
         click.echo(f"… and {len(vertices) - VERTICES_SHOWN:,} more; --json lists them all.")

@@ -1,7 +1,7 @@
 """Menus in files: `{"vertices": [matrix, …]}`, with rows for the optimizer's actions."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from pathlib import Path
 
@@ -10,11 +10,13 @@ from paretomenus.formats.json_text import check_format, read_json, stamp
 from paretomenus.formats.latex import latex_table
 from paretomenus.formats.naming import naming
 from paretomenus.games.game import Game
+from paretomenus.games.profiles import payoff, swap_regret
 from paretomenus.menus.menu import Menu, hull
 from paretomenus.support.errors import InputError
 from paretomenus.support.files import FilePath, require_writable, write_whole
 from paretomenus.support.progress import progress
 
+VERTEX_HEADERS = "learner", "swap regret", "vertex"
 RELATIONS = {
     "dominates": "{} dominates {}.",
     "dominated": "{} is dominated by {}.",
@@ -60,6 +62,14 @@ def write_menu(menu: Menu, path: FilePath) -> None:
     require_menu_path(path)
     as_table = Path(path).suffix.lower() == ".tex"
     write_whole(path, latex_table(menu) if as_table else "".join(menu_json(menu)))
+
+
+def vertex_rows(
+    game: Game, vertices: Iterable[Matrix], spell: Callable[[Fraction], str] = str
+) -> list[tuple[Fraction, Fraction, str]]:
+    """The cells below VERTEX_HEADERS, from the learner's worst vertex to its best."""
+    u = game.learner
+    return sorted((payoff(u, v), swap_regret(u, v), profile_text(game, v, spell)) for v in vertices)
 
 
 def profile_text(game: Game, profile: Matrix, spell: Callable[[Fraction], str] = str) -> str:

@@ -4,7 +4,9 @@ A .json or .csv says whose payoffs it holds, so `learner="row"` only transposes 
 bundled game has a first and a second player, and `learner="row"` makes the first the learner.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+import gc
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from reprlib import repr as abridged
 from typing import TypeAlias, TypeVar
@@ -103,8 +105,20 @@ def _parse(
     if parse is None:
         raise InputError(f"{path}: expected a file ending in {', '.join(parsers)}{or_else}")
     text = read_text(path)
-    with naming(path):
+    with naming(path), _collector_paused():
         return parse(text)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A parser makes many objects and little garbage, so looking for cycles only costs time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _turned(game: Game, learner: Side) -> Game:

@@ -5,9 +5,8 @@ from fractions import Fraction
 
 from paretomenus.equilibria.stopping import Run
 from paretomenus.exact.linear import Matrix, flatten
-from paretomenus.formats.menus import RELATIONS, profile_text
+from paretomenus.formats.menus import RELATIONS, VERTEX_HEADERS, profile_text, vertex_rows
 from paretomenus.games.game import Game, numbered
-from paretomenus.games.profiles import payoff, swap_regret
 from paretomenus.mean_based.exploit import Exploitation
 from paretomenus.mean_based.trajectories import growth
 from paretomenus.menus.dominance import Comparison
@@ -61,17 +60,13 @@ def few_vertices(menu: Menu) -> Sequence[Matrix] | None:
 
 
 def vertex_blocks(menu: Menu, vertices: Sequence[Matrix] | None) -> Iterator[Block]:
-    game = menu.game
     if vertices is None:
         yield Note(f"Left out: the vertices of {menu}, which may be very many.")
     elif len(vertices) > VERTICES_SHOWN:
         yield Note(f"Left out: the {len(vertices):,} vertices of {menu}.")
     else:
-        rows = [
-            (payoff(game.learner, v), swap_regret(game.learner, v), profile_text(game, v, short))
-            for v in vertices
-        ]
-        yield Table(["learner", "swap regret", "vertex"], sorted(rows), f"The vertices of {menu}")
+        rows = vertex_rows(menu.game, vertices, short)
+        yield Table(VERTEX_HEADERS, rows, f"The vertices of {menu}")
 
 
 def comparison_blocks(
