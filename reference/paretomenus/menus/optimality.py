@@ -107,7 +107,7 @@ def _by_theorem_4_1(menu: Menu) -> Optimality | None:
         reason = "a vertex of its minimum-value set uses a weakly dominated action (Lemma 4.4)"
     else:
         return Optimality(
-            True, "it has no regret, and the minimum-value set of M_NSR (Theorem 4.1)"
+            True, "it has no regret, and its worst points are those of M_NSR (Theorem 4.1)"
         )
     try:
         return Optimality(False, reason, without_vertex(menu, spare, MAX_LISTED), spare)
