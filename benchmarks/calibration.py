@@ -1,21 +1,31 @@
 """Check right and broken learners whose guarantees are known, and count the wrong verdicts.
 
-    python -m benchmarks.calibration [--seeds N ...] [--jobs N] [NAME ...]
+    python -m benchmarks.calibration [--seeds N ...] [NAME ...]
 
 The labels are model-labelled, from each learner's theory. They give no-regret, no-swap-regret and
 mean-based in turn: + holds and - does not. "protocol" means that it is broken.
+
+Each verdict is the one that `check_learner` gives with no limit on time. To save work, no game is
+played and no witness is shrunk, and a run that cannot depend on the seed is made only once.
 """
 
 import argparse
 import random
 from collections import Counter, deque
+from dataclasses import dataclass, field
 from functools import partial
-from math import exp, log, sqrt
+from math import exp, inf, log, sqrt
 from time import process_time
 
 import numpy as np
 
-from paretomenus import check_learner, learners
+from paretomenus import learners
+from paretomenus.checks.adversaries import agnostic_battery
+from paretomenus.checks.battery import Battery, Trial
+from paretomenus.checks.probe import probe
+from paretomenus.checks.runs import BreachError
+from paretomenus.checks.subject import Subject
+from paretomenus.checks.verdicts import LAST_HORIZON, decide
 
 
 def softmax(scores, rate):
@@ -196,6 +206,11 @@ BROKEN = {
     "every-other-round": (seeing(lambda self, u: [x * (self.t % 2) for x in u]), "---"),
     "wrong-past-six-actions": (seeing(lambda self, u: u[:6] + [-1] * (self.n - 6)), "---"),
     "freezes-late": (seeing(lambda self, u: u if self.t < 10_000 else [0] * self.n), "---"),
+    "freezes-at-95%": (
+        seeing(lambda self, u: [x * (self.t < 0.95 * self.horizon) for x in u]),
+        "---",
+    ),
+    "wrong-at-ten-actions": (seeing(lambda self, u: u[::-1] if self.n == 10 else u), "---"),
     "blum-mansour-constant-rate": (swapping(partial(learners.Hedge, rate=0.2)), "---"),
     "shared-totals": (SharedTotals, "protocol"),
     "overflow": (Overflowing, "protocol"),
@@ -203,12 +218,36 @@ BROKEN = {
 }
 LEARNERS = SOUND | BROKEN
 MARKS = {"passes": "+", "fails": "-", "inconclusive": "?"}
+ADVERSARIES = agnostic_battery()
 
 
-def marks(report):
-    if report.protocol.verdict == "fails":
-        return "protocol"
-    return "".join(MARKS[found.verdict] for found in report.claims.values())
+@dataclass(frozen=True)
+class Remembering(Trial):
+    """A deterministic learner plays alike under every seed; only the searches differ."""
+
+    memory: dict = field(default_factory=dict)
+
+    def runs(self, adversary, horizon):
+        return self.recall(Trial.runs, adversary, horizon)
+
+    def measure(self, adversary, horizon):
+        return self.recall(Trial.measure, adversary, horizon)
+
+    def recall(self, method, *arguments):
+        key = method, arguments, self.seed if self.subject.randomised else None
+        if key not in self.memory:
+            self.memory[key] = method(self, *arguments)
+        return self.memory[key]
+
+
+def judged(factory, seed, memory, horizon=LAST_HORIZON):
+    """The learner's marks, and the reasons for them."""
+    try:
+        trial = Remembering(probe(Subject(factory), seed), seed, inf, 1, memory)
+        verdicts = decide(Battery(trial, ADVERSARIES), horizon, {}).values()
+    except BreachError as breach:
+        return "protocol", [breach.message]
+    return "".join(MARKS[v.verdict] for v in verdicts), [v.reason for v in verdicts]
 
 
 def grades(found, label):
@@ -222,17 +261,17 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", default=list(LEARNERS))
     parser.add_argument("--seeds", type=int, nargs="+", default=range(5))
-    parser.add_argument("--jobs", type=int, default=1)
     options, tally = parser.parse_args(), Counter()
-    for seed in options.seeds:
-        for name in options.names:
-            (factory, label), start = LEARNERS[name], process_time()
-            report = check_learner(factory, seed=seed, seconds=3600, jobs=options.jobs)
-            tally.update(grades(marks(report), label))
-            print(f"{seed} {name:28} {label:8} {marks(report):8} {process_time() - start:5.1f} s")
-            if marks(report) != label:
-                print(report)
-        print(f"{len(options.names)} learners, up to seed {seed}: {dict(tally)}", flush=True)
+    for name in options.names:
+        (factory, label), memory, start = LEARNERS[name], {}, process_time()
+        results = [judged(factory, seed, memory) for seed in options.seeds]
+        row = " ".join(marks for marks, _ in results)
+        print(f"{name:28} {label:8} {row:44} {process_time() - start:5.1f} s", flush=True)
+        for seed, (marks, reasons) in zip(options.seeds, results, strict=True):
+            tally.update(grades(marks, label))
+            if marks != label:
+                print(f"  seed {seed}", *reasons, sep="\n    ")
+    print(f"{len(options.names)} learners, {dict(tally)}, {process_time():.0f} CPU seconds")
     return tally["wrong"]
 
 

@@ -3,8 +3,10 @@ import json
 import pytest
 
 SOURCE = """
+import os
 import numpy as np
 
+os.write(1, b"from compiled code")
 print("loaded")
 
 def leader(history):
@@ -13,7 +15,7 @@ def leader(history):
 def even(history):
     return np.ones(history.shape[1]) / history.shape[1]
 """
-QUICK = "--jobs", 1, "--horizon", 256, "--game", "chicken"
+QUICK = "--jobs", 1, "--horizon", 256, "--seconds", 3600, "--game", "chicken"
 
 
 @pytest.fixture
@@ -22,10 +24,10 @@ def mine(tmp_path):
     return path
 
 
-def test_a_witness_is_saved_and_replayed(run, mine, tmp_path):
+def test_a_witness_is_saved_and_replayed(run, mine, tmp_path, capfd):
     options = "--adapter", "history", "--bound", "sqrt(2*T*log(n))", "--save", tmp_path, "--json"
     result = run("check", f"{mine}:leader", *options, *QUICK)
-    assert result.exit_code == 1
+    assert result.exit_code == 1 and not capfd.readouterr().out
     assert json.loads(result.stdout)["claims"]["no-regret"]["verdict"] == "fails"
     assert run("replay", tmp_path / "no-regret.json").exit_code == 1
     assert run("replay", tmp_path / "no-regret.json", f"{mine}:even").exit_code == 0
@@ -43,6 +45,8 @@ def test_a_short_check_is_inconclusive_and_fails_nothing(run_json):
         (["absent.py"], "absent.py:NAME"),
         (["Hegde"], "Hedge"),
         (["absent_module:X"], "No module"),
+        (["Hedge", "--optimizer", "theirs.csv"], "needs --game"),
+        (["Hedge", "--seconds", 0], "seconds"),
         (["Hedge", "--bound", "open(T)"], "formula"),
     ],
 )
@@ -69,6 +73,7 @@ GOOD = {
         ({}, 0),
         ({"version": 2}, 2),
         ({"n_actions": 3}, 2),
+        ({"adapter": "loss"}, 2),
         ({"rounds": "many"}, 2),
         ({"segments": [1]}, 2),
         ({"horizon": 10**12}, 2),

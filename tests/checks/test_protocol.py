@@ -9,10 +9,11 @@ from paretomenus import InputError, check_learner, play
 from paretomenus.checks import guard
 from paretomenus.checks.adapters import from_history, from_losses
 from paretomenus.checks.probe import probe
+from paretomenus.checks.runs import Script, follow
 from paretomenus.checks.subject import Subject
 from paretomenus.learners import FollowThePerturbedLeader, Hedge
 
-check = partial(check_learner, jobs=1, horizon=256)
+check = partial(check_learner, jobs=1, horizon=256, seconds=3600)
 
 
 def returning(answer, from_round=3):
@@ -68,8 +69,9 @@ def test_dice_are_noticed_and_not_taken_for_shared_state(factory, capsys):
     assert not capsys.readouterr().out
 
 
-def test_an_unseeded_generator_gives_the_same_report_twice():
-    assert str(check(Dice)) == str(check(Dice))
+def test_an_unseeded_generator_follows_the_checks_seed():
+    first, again, other = (follow(Subject(Dice), Script(2, 4, s, np.eye(2))) for s in (0, 0, 1))
+    assert (first == again).all() and (first != other).all()
 
 
 def test_state_shared_by_randomised_learners_is_found():
@@ -104,6 +106,18 @@ def test_the_adapters_turn_other_styles_into_hedge():
         assert np.allclose(play(factory, payoffs).strategies, play(Hedge, payoffs).strategies)
 
 
+def test_a_learner_of_losses_is_given_its_seed():
+    seeds = []
+    Subject(from_losses(lambda n, horizon, seed: seeds.append(seed))).build(2, 10, 7)
+    assert seeds == [7]
+
+
+def test_the_first_round_may_take_longer_than_the_others(monkeypatch):
+    monkeypatch.setattr(guard, "PATIENCE", 0)
+    monkeypatch.setattr(guard, "POLL", 0.001)
+    assert guard.Watch().run(lambda: time.sleep(0.05) or "built", 0) == "built"
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -121,15 +135,17 @@ def test_a_learners_words_stay_text_in_a_notebook():
     assert "<script>" not in check(returning(lambda n: "<script>"))._repr_html_()
 
 
-def test_shared_totals_are_found_even_when_earlier_runs_have_saturated_them():
+@pytest.mark.parametrize("lead", [60, 90, 120, 140, 160, 1e6])
+def test_shared_totals_are_found_even_when_earlier_runs_have_saturated_them(lead):
     class Saturated:
-        totals = np.array([1e6, 0])
+        totals = np.array([lead, 0.0])
 
         def __init__(self, n_actions, horizon):
             pass
 
         def strategy(self):
-            return np.eye(2)[self.totals.argmax()]
+            weights = np.exp((self.totals - self.totals.max()) / 8)
+            return weights / weights.sum()
 
         def observe(self, payoffs):
             self.totals += payoffs

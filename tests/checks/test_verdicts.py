@@ -1,3 +1,4 @@
+import json
 import runpy
 from functools import partial
 from pathlib import Path
@@ -6,6 +7,7 @@ import numpy as np
 import pytest
 
 from paretomenus import (
+    Game,
     check_learner,
     informed,
     learner_for,
@@ -16,6 +18,7 @@ from paretomenus import (
 )
 from paretomenus.checks.adversaries import agnostic_battery
 from paretomenus.checks.battery import Battery, Trial
+from paretomenus.checks.on_game import _theorem
 from paretomenus.checks.subject import Subject
 from paretomenus.checks.trends import Trend
 from paretomenus.learners import BlumMansour, FollowTheLeader, Hedge, hedge_bound
@@ -51,14 +54,14 @@ def test_short_runs_already_cast_doubt_on_a_broken_learner(name):
 @pytest.mark.parametrize("name", ["shared-totals", "no-fallback", "freezes-late"])
 def test_a_broken_learner_gets_its_label(name):
     factory, label = calibration["BROKEN"][name]
-    assert calibration["marks"](check(factory, game="chicken", horizon=4**8)) == label
+    assert calibration["judged"](factory, 0, {}, 4**8)[0] == label
 
 
 @pytest.mark.parametrize("name", ["vandal", "blum-mansour"])
 def test_a_sound_learner_gets_its_label(name):
     factory, label = calibration["SOUND"][name]
     report = check(factory, horizon=4**7)
-    assert calibration["marks"](report) == label
+    assert "".join(calibration["MARKS"][v.verdict] for v in report.claims.values()) == label
     assert len(list(report.lines())) <= 24
     assert report.games[0].optimal == (label == "++-")
 
@@ -84,6 +87,20 @@ def test_one_run_above_a_declared_bound_is_a_proof():
     script = report.claims["no-regret"].witness.script
     assert not report.ok and len(script.moves) < 256
     assert play(FollowTheLeader, script.moves).regret > hedge_bound(script.n_actions, 256)
+
+
+def test_a_witness_names_no_learner_that_replay_would_mistake_for_one_of_ours(tmp_path):
+    report = check(Hedge, game="chicken", bounds={"no-regret": lambda n, T: 1}, horizon=256)
+    [path] = report.save_witnesses(tmp_path)
+    assert "learner" not in json.loads(path.read_text())
+
+
+@pytest.mark.parametrize(
+    ("learner", "words"),
+    [([[0, 1], [3, 0]], "M_NR = M_NSR"), ([[3, 2, 0], [0, 2, 4], [1, -9, 1]], "polytop")],
+)
+def test_theorem_4_1_is_cited_with_its_polytope(learner, words):
+    assert words in _theorem(Game(learner), None, "passes", "fails", "fails")[1]
 
 
 def test_the_number_of_workers_changes_nothing():

@@ -1,6 +1,7 @@
 """Learners that are written in another style, as learners that follow the protocol."""
 
 from collections.abc import Callable
+from functools import wraps
 from inspect import signature
 from typing import Any
 
@@ -24,10 +25,10 @@ class _FromLosses:
 def from_losses(factory: LearnerFactory) -> LearnerFactory:
     """For a learner whose `observe` expects losses in [0, 1]. Payoff u becomes loss (1 − u)/2."""
 
-    def build(n_actions: int, horizon: int) -> Learner:
-        return _FromLosses(factory(n_actions, horizon))
+    @wraps(factory, updated=())  # It keeps the factory's name, and any `seed` argument.
+    def build(n_actions: int, horizon: int, **options: Any) -> Learner:
+        return _FromLosses(factory(n_actions, horizon, **options))
 
-    build.__name__ = getattr(factory, "__name__", "learner")
     return build
 
 
@@ -67,4 +68,4 @@ def from_history(function: Callable[..., Any]) -> Callable[[Any, int], Learner]:
     return build
 
 
-ADAPTERS: dict[str | None, Callable[[Any], Any]] = {"losses": from_losses, "history": from_history}
+ADAPTERS: dict[str, Callable[[Any], Any]] = {"losses": from_losses, "history": from_history}

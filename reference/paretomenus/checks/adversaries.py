@@ -66,11 +66,12 @@ RELAY = np.array([[1, 0.5, -1], [-1, 1, -1], [-1, -0.5, 1]]), [4, 1, 5]
 
 def agnostic_battery() -> list[Adversary]:
     """The first is a late switch, which is always run at a long horizon to find late faults."""
-    wins = {n: 2 * np.eye(n) - 1 for n in (2, 3, 4, 5, 6, 7, 8, 12)}
+    wins = {n: 2 * np.eye(n) - 1 for n in range(2, 13)}
     relay, legs = RELAY
     return [
         Schedule("one late switch", 3, wins[3][[0, 2]], [2, 3]),
         Schedule("one late switch", 2, wins[2][[1, 0]], [2, 3]),
+        Schedule("a tie until near the end", 2, [[0, 0], [-1, 1]], [15, 1]),
         Schedule("three reigns", 5, wins[5][[4, 0, 2]], [1, 2, 4]),
         *(
             Schedule(f"action {j} always wins", n, wins[n][[j]])

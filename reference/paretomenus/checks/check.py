@@ -12,7 +12,7 @@ import cloudpickle  # type: ignore[import-untyped]
 
 from paretomenus.checks.adversaries import agnostic_battery, game_battery
 from paretomenus.checks.battery import REPEATS, Battery, Trial
-from paretomenus.checks.guard import OutOfTime
+from paretomenus.checks.guard import HANG, OutOfTime
 from paretomenus.checks.handshakes import offers
 from paretomenus.checks.loading import Named
 from paretomenus.checks.measures import CLAIMS, MEAN_BASED
@@ -54,7 +54,7 @@ def check_learner(
     """
     bounds = bounds or {}
     claimed = tuple(dict.fromkeys([*([claims] if isinstance(claims, str) else claims), *bounds]))
-    _require_valid(claimed, bounds, seed, horizon)
+    _require_valid(claimed, bounds, seed, horizon, seconds)
     subject = Subject(Named(learner) if isinstance(learner, str) else learner)
     name = str(game) if isinstance(game, str | PathLike) else "the game"
     game = read_game(game) if isinstance(game, str | PathLike) else game
@@ -72,23 +72,28 @@ def check_learner(
         trial = _placed(replace(trial, subject=subject))
         adversaries = game_battery(subject.game) if subject.game else agnostic_battery()
         battery = Battery(trial, [*adversaries, *offers(subject, ROUNDS)])
-        verdicts = decide(battery, horizon, bounds)
+        verdicts = {c: v.shrunk(subject) for c, v in decide(battery, horizon, bounds).items()}
         played = _on_games(replace(trial, deadline=time() + seconds / 2), games, verdicts)
     except BreachError as breach:
         witness = Witness(PROTOCOL, breach.script, subject.game, subject.randomised)
         return _broken(subject, claimed, *_shrunk(subject, witness, breach.message))
-    return Report(subject.name, Verdict("passes", _tried(battery)), verdicts, claimed, played)
+    protocol = Verdict("passes", _tried(battery))
+    return Report(subject.name, protocol, verdicts, claimed, played, origin=subject.origin)
 
 
 def _require_valid(
-    claimed: Iterable[str], bounds: Mapping[str, Bound], seed: int, horizon: int
+    claimed: Iterable[str], bounds: Mapping[str, Bound], seed: int, horizon: int, seconds: float
 ) -> None:
     if unknown := [claim for claim in claimed if claim not in CLAIMS]:
         raise InputError(f"{unknown[0]!r} is no claim; the claims are {', '.join(CLAIMS)}")
     if MEAN_BASED in bounds or not all(map(callable, bounds.values())):
         raise InputError("a bound is a function of (n_actions, horizon), on regret or swap regret")
-    if seed < 0 or not FIRST_HORIZON <= horizon <= MAX_HORIZON:
-        raise InputError(f"the seed is from 0 up, the horizon {FIRST_HORIZON} to {MAX_HORIZON:,}")
+    if seed < 0:
+        raise InputError(f"the seed must be from 0 up, not {seed}")
+    if not FIRST_HORIZON <= horizon <= MAX_HORIZON:
+        raise InputError(f"the horizon must be {FIRST_HORIZON} to {MAX_HORIZON:,}, not {horizon}")
+    if not seconds > 0:
+        raise InputError(f"the seconds must be above 0, not {seconds}")
 
 
 def _placed(trial: Trial) -> Trial:
@@ -105,7 +110,7 @@ def _placed(trial: Trial) -> Trial:
 
 def _arrives(parcel: bytes) -> bool:
     try:
-        return bool(pickle.loads(parcel).name and pickle.loads(parcel).factory)
+        return callable(pickle.loads(parcel).factory)
     except (ImportError, AttributeError, InputError):
         return False
 
@@ -131,7 +136,7 @@ def _tried(battery: Battery) -> str:
 
 def _shrunk(subject: Subject, witness: Witness, message: str) -> tuple[str, Witness]:
     """A hang is too slow to shrink."""
-    if "no answer" not in message:
+    if HANG not in message:
         smaller = witness.shrunk(subject)
         fails, account = smaller.replay(subject.source)
         witness, message = (smaller, account) if fails else (witness, message)
@@ -142,7 +147,8 @@ def _broken(
     subject: Subject, claimed: tuple[str, ...], message: str, witness: Witness | None = None
 ) -> Report:
     unjudged = dict.fromkeys(CLAIMS, Verdict("inconclusive", "mend the protocol first"))
-    return Report(subject.name, Verdict("fails", message, witness), unjudged, claimed)
+    protocol = Verdict("fails", message, witness)
+    return Report(subject.name, protocol, unjudged, claimed, origin=subject.origin)
 
 
 def _check_on_tree(trial: Trial, game: Any, claimed: tuple[str, ...]) -> Report:

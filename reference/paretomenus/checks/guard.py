@@ -10,7 +10,7 @@ from contextlib import contextmanager, redirect_stdout
 from math import inf
 from pathlib import Path
 from threading import Thread
-from time import monotonic, process_time, time
+from time import process_time, time
 from typing import TypeVar
 from unittest.mock import patch
 
@@ -23,6 +23,10 @@ Result = TypeVar("Result")
 
 PATIENCE = 10.0
 """The seconds that one round may take."""
+STARTING_PATIENCE = 60.0
+"""Building the learner and its first round may import libraries and compile code."""
+POLL = 0.25
+HANG = "no answer"
 
 
 class OutOfTime(Exception):
@@ -41,6 +45,18 @@ def seeded(seed: int) -> Iterator[None]:
     finally:
         random.setstate(python_state)
         np.random.set_state(numpy_state)  # noqa: NPY002
+
+
+@contextmanager
+def output_aside() -> Iterator[None]:
+    """Send to standard error what compiled code and child processes write to standard output."""
+    kept = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 1)
+        os.close(kept)
 
 
 class Watch:
@@ -81,17 +97,21 @@ class Watch:
             outcome.set_exception(ProtocolError(f"{self._place}: {describe(error)}{_hint(error)}"))
 
     def _await(self, outcome: Future[Result]) -> None:
-        """A round hangs if it computes, or sleeps, too long. A busy machine makes it do neither."""
-        seen, wall, cpu = self.round, monotonic(), process_time()
-        while not wait([outcome], timeout=0.25).done:
+        """A round hangs if it computes, or sleeps, too long. A busy machine makes it do neither.
+
+        Sleep is counted in polls and not by the clock, which runs on while a process is suspended.
+        """
+        seen, waited, cpu = self.round, 0.0, process_time()
+        while not wait([outcome], timeout=POLL).done:
             if self.round != seen:
                 if time() > self._deadline:
                     raise OutOfTime
-                seen, wall, cpu = self.round, monotonic(), process_time()
-            waited, worked = monotonic() - wall, process_time() - cpu
-            if worked > PATIENCE or waited > max(PATIENCE, 50 * worked):
+                seen, waited, cpu = self.round, 0.0, process_time()
+            waited, worked = waited + POLL, process_time() - cpu
+            patience = PATIENCE if seen > 1 else STARTING_PATIENCE
+            if worked > patience or waited > max(patience, 50 * worked):
                 raise ProtocolError(
-                    f"{self._place}: no answer in {PATIENCE:g} seconds. Does a loop wait for an "
+                    f"{self._place}: {HANG} in {patience:g} seconds. Does a loop wait for an "
                     "iteration that never converges?"
                 )
 

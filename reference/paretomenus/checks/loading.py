@@ -1,7 +1,6 @@
 """Find a learner by name: `FILE.py:NAME`, `module:NAME`, or one of ours such as `Hedge`."""
 
 import sys
-from collections.abc import Callable
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import cache
@@ -13,6 +12,7 @@ from traceback import extract_tb
 from types import ModuleType
 from typing import Any
 
+from paretomenus.checks.adapters import ADAPTERS
 from paretomenus.support.errors import InputError
 
 _PACKAGE = Path(__file__).parents[1]
@@ -23,14 +23,11 @@ class Named:
     """A learner's name, which any process can load, and the adapter to put round it."""
 
     name: str
-    adapter: Callable[[Any], Any] | None = None
+    adapter: str | None = None
 
     def load(self) -> Any:
-        return (self.adapter or _same)(load_learner(self.name))
-
-
-def _same(factory: Any) -> Any:
-    return factory
+        factory = load_learner(self.name)
+        return ADAPTERS[self.adapter](factory) if self.adapter else factory
 
 
 def load_learner(name: str) -> Any:

@@ -30,6 +30,7 @@ from paretomenus.mean_based.menu import mean_based_menu
 from paretomenus.mean_based.schedules import schedule, usual_slack
 from paretomenus.menus.menu import Menu
 from paretomenus.menus.no_regret import no_regret_menu
+from paretomenus.menus.no_swap_regret import no_swap_regret_menu
 from paretomenus.menus.optimality import pareto_optimality, worst_vertex_with_swap_regret
 from paretomenus.support.budget import Steps
 from paretomenus.support.errors import TooLargeError
@@ -108,15 +109,25 @@ def _theorem(
     game: Game, menu: Menu | None, no_regret: str, no_swap_regret: str, mean_based: str
 ) -> tuple[bool | None, str, Menu | None]:
     if broken := broken_assumptions(game):
-        return None, f"no theorem applies, as its assumptions fail: {'; '.join(broken)}", None
+        return (
+            None,
+            f"no theorem applies, as the game breaks their assumptions: {'; '.join(broken)}",
+            None,
+        )
     if no_swap_regret == "passes":
         reason = "its menu is M_NSR (Theorem 3.9, Corollary 4.10)"
         return True, f"Pareto-optimal if no-swap-regret, as measured: {reason}", None
     if no_regret != "passes":
         return None, "Theorem 4.1 needs a no-regret learner, which this was not seen to be", None
-    if worst_vertex_with_swap_regret(no_regret_menu(game)) is None:
-        reason = "here every no-regret menu has the minimum-value set of M_NSR (Theorem 4.1)"
-        return True, f"Pareto-optimal if no-regret, as measured: {reason}", None
+    if worst_vertex_with_swap_regret(widest := no_regret_menu(game)) is None:
+        if widest <= no_swap_regret_menu(game):
+            reason = "here M_NR = M_NSR, so that is its menu (Lemma 3.8, Corollary 4.10)"
+            return True, f"Pareto-optimal if no-regret, as measured: {reason}", None
+        reason = (
+            "Pareto-optimal if no-regret, as measured, and its menu is a polytope: here every "
+            "no-regret menu has the minimum-value set of M_NSR (Theorem 4.1)"
+        )
+        return True, reason, None
     if mean_based == "passes" and menu and worst_vertex_with_swap_regret(menu):
         better = pareto_optimality(menu).dominated_by
         reason = (
@@ -125,5 +136,5 @@ def _theorem(
             "hull of M_NSR with its other vertices dominates it (Theorem 4.1)"
         )
         return False, reason, better
-    reason = "it is Pareto-optimal if no profile of its menu at the value U_ZS has swap regret"
+    reason = "a polytopal menu is Pareto-optimal just when it has no swap regret at the value U_ZS"
     return None, f"undecided: {reason} (Theorem 4.1), which a sample cannot show", None

@@ -66,14 +66,14 @@ def sharing(subject: Subject, script: Script) -> str | None:
         if not subject.randomised:
             alone, *others = (beside(lesson, script.seed) for lesson in (None, *lessons))
             # Earlier runs may have pushed shared totals too far for a short lesson to show.
-            if np.allclose(alone, alone[0]) and _changes_a_common_value(subject, script):
+            if np.ptp(alone, axis=0).max() < 1e-3 and _changes_a_common_value(subject, script):
                 return True
             return not all(np.allclose(alone, other, atol=1e-6) for other in others)
         gaps = [(beside(lessons[0], s) - beside(lessons[1], s))[:, 0].mean() for s in range(24)]
         return bool(abs(np.mean(gaps)) > 0.1 + 6 * np.std(gaps) / 24**0.5)
 
     try:
-        return f"within {len(moves)} rounds: {SHARED}" if watch.run(differs, script.seed) else None
+        return f"by round {len(moves)}: {SHARED}" if watch.run(differs, script.seed) else None
     except ProtocolError as error:
         return f"beside a second learner, {error} Do the two share state?"
 

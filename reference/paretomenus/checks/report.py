@@ -25,6 +25,8 @@ class Report:
     games: Sequence[OnGame] = ()
     tree_regrets: Mapping[str, Mapping[int, float]] = field(default_factory=dict)
     """For a tree-form learner: the worst regret per round, by set of deviations and horizon."""
+    origin: Mapping[str, str | None] = field(default_factory=dict)
+    """How `replay` loads the learner, if it was checked by name."""
 
     @property
     def ok(self) -> bool:
@@ -32,7 +34,7 @@ class Report:
         judged = [self.protocol, *(self.claims[claim] for claim in self.claimed)]
         return all(verdict.verdict != "fails" for verdict in judged)
 
-    def save_witnesses(self, folder: FilePath, **origin: object) -> list[Path]:
+    def save_witnesses(self, folder: FilePath) -> list[Path]:
         """Write each witness to `folder/CLAIM.json`."""
         paths = []
         for claim, verdict in {PROTOCOL: self.protocol, **self.claims}.items():
@@ -42,7 +44,7 @@ class Report:
                 except OSError as error:
                     raise InputError(f"{folder}: cannot be made: {error.strerror}") from None
                 paths.append(Path(folder, f"{claim}.json"))
-                record = verdict.witness.as_json() | {"learner": self.name} | origin
+                record = {**verdict.witness.as_json(), **self.origin}
                 write_whole(paths[-1], json.dumps(record) + "\n")
         return paths
 
@@ -89,12 +91,13 @@ def _game_rows(game: OnGame) -> Iterator[tuple[str, str, str]]:
     known = "M_MB" if game.mean_based_complete else "the known part of M_MB"
     distance = "" if mb is None else f", {known} by {mb:.2g} (distance)"
     sentence = (
-        f"{len(game.profiles)} runs of {game.horizon:,} rounds leave M_NSR by {nsr:.2g} "
+        f"{len(game.profiles)} runs at T = {game.horizon:,} miss M_NSR by up to {nsr:.2g} "
         f"(swap regret){distance} and M_NR by {nr:.2g} (regret)"
     )
     if game.extracted is not None:
+        gap = f"{abs(game.extracted):.2g} {'more' if game.extracted > 0 else 'less'}"
         sentence += (
-            f"; the best earns the Stackelberg value {game.stackelberg} {game.extracted:+.2g}"
+            f"; the best optimizer earns {gap} than its Stackelberg value {game.stackelberg}"
         )
     yield game.name, "menu", sentence
     yield "", "theorem", game.theorem

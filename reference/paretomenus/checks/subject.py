@@ -32,6 +32,14 @@ class Subject:
         return str(getattr(getattr(self.source, "func", self.source), "__name__", "learner"))
 
     @property
+    def origin(self) -> dict[str, str | None]:
+        """What `replay` needs to load it. A class that was passed in Python has no such name."""
+        source = self.source
+        return (
+            {"learner": source.name, "adapter": source.adapter} if isinstance(source, Named) else {}
+        )
+
+    @property
     def parameters(self) -> list[str]:
         """The names of the factory's arguments. The first says what kind of learner it builds."""
         if not callable(factory := self.factory):

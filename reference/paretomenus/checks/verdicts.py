@@ -17,6 +17,7 @@ from paretomenus.checks.measures import (
     QUANTITIES,
     excesses,
 )
+from paretomenus.checks.subject import Subject
 from paretomenus.checks.trends import Trend
 from paretomenus.checks.witness import Witness
 
@@ -29,9 +30,8 @@ FIRST_HORIZON, FIRST_VERDICT, DECIDING_HORIZON = 4**4, 4**6, 4**7
 LATE_HORIZON, LAST_HORIZON = 4**8, 4**9
 QUOTAS = {FIRST_VERDICT: 5, DECIDING_HORIZON: 3}
 """Adversaries kept for each claim. Shorter horizons have them all, and longer ones two."""
-CLASH = (
-    "yet Theorem 5.3 rules out either no-swap-regret or mean-based; declare a bound to settle it"
-)
+TOO_SHORT = f"a trend needs T = {FIRST_VERDICT:,}; allow more time or rounds (--seconds, --horizon)"
+CLASH = "yet Theorem 5.3 rules out either no-swap-regret or mean-based; longer runs may tell which"
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,9 @@ class Verdict:
     witness: Witness | None = None
     curve: tuple[tuple[int, float, float | None], ...] = ()
     """Each horizon, the worst excess there, and the declared bound per round."""
+
+    def shrunk(self, subject: Subject) -> "Verdict":
+        return replace(self, witness=self.witness and self.witness.shrunk(subject))
 
     def as_json(self) -> dict[str, object]:
         return {
@@ -54,23 +57,23 @@ class Verdict:
 
 
 def decide(battery: Battery, limit: int, bounds: Mapping[str, Bound]) -> dict[str, Verdict]:
-    """Climb the horizons until every claim is settled, or the horizon or the time runs out."""
+    """Climb the horizons until every claim is settled, or the horizon or the time runs out.
+
+    The witnesses are not yet shrunk.
+    """
     findings = _climb(battery, limit)
     battery.trial = replace(battery.trial, deadline=inf)
-    verdicts = {}
-    for claim in CLAIMS:
+    verdicts = dict.fromkeys(CLAIMS, Verdict("inconclusive", TOO_SHORT))
+    verdicts |= {claim: _explained(battery, claim, *found) for claim, found in findings.items()}
+    for claim, verdict in _consistent(verdicts, battery.trial.subject.game is None).items():
         bound = bounds.get(claim)
         curve = tuple(
             (h, trend.values[h], bound(trend.adversary.n_actions, h) / h if bound else None)
             for h, trend in battery.envelope(claim).items()
         )
-        verdict = (bound and _over_bound(battery, claim, bound)) or (
-            _explained(battery, claim, *findings[claim])
-            if claim in findings
-            else Verdict("inconclusive", "a trend needs T = 4,096; allow more time or rounds")
-        )
-        verdicts[claim] = replace(verdict, curve=curve)
-    return _consistent(verdicts, battery.trial.subject.game is None)
+        refuted = _over_bound(battery, claim, bound) if bound else None
+        verdicts[claim] = replace(refuted or verdict, curve=curve)
+    return verdicts
 
 
 def _climb(battery: Battery, limit: int) -> Findings:
@@ -122,11 +125,9 @@ def _explained(battery: Battery, claim: str, verdict: str, trend: Trend) -> Verd
         reason = f"{quantity} per round did not fall: {course} for {span}, against {trend}"
         return Verdict(verdict, reason, _witness(battery, claim, trend, trend.horizon))
     if verdict == "inconclusive":
-        more = f"T = {4 * trend.horizon:,} (--horizon, --seconds) or a declared bound"
-        return Verdict(
-            verdict,
-            f"{quantity} per round: {course} for {span}, against {trend}; {more} could settle it",
-        )
+        more = f"T = {4 * trend.horizon:,} (--horizon, --seconds) could settle it"
+        reason = f"{quantity} per round: {course} for {span}, against {trend}; {more}"
+        return Verdict(verdict, reason)
     rate = f"fell like T^{trend.exponent:.2f}" if trend.last > 1e-9 else "stayed at 0"
     return Verdict(verdict, f"the worst {quantity} per round {rate}: {course} for {span}")
 
@@ -141,7 +142,7 @@ def _witness(
     excess, script = sorted(measured, key=lambda pair: pair[0])[len(runs) // 2]
     script = replace(script, moves=script.moves[: excess.rounds])
     least = 0.95 * excess.value if threshold is None else threshold
-    return Witness(claim, script, subject.game, subject.randomised, least).shrunk(subject)
+    return Witness(claim, script, subject.game, subject.randomised, least)
 
 
 def _over_bound(battery: Battery, claim: str, bound: Bound) -> Verdict | None:
@@ -164,10 +165,10 @@ def _over_bound(battery: Battery, claim: str, bound: Bound) -> Verdict | None:
 def _consistent(verdicts: dict[str, Verdict], agnostic: bool) -> dict[str, Verdict]:
     """Swap regret is at least regret, and by Theorem 5.3 no mean-based learner is free of it."""
     regret, swap, mean_based = (verdicts[claim] for claim in CLAIMS)
-    if regret.verdict == "fails" and swap.verdict != "fails" and "declared" not in regret.reason:
+    if regret.verdict == "fails" and swap.verdict != "fails":
         witness = regret.witness and replace(regret.witness, claim=NO_SWAP_REGRET)
         reason = f"swap regret is at least regret, and {regret.reason}"
-        verdicts[NO_SWAP_REGRET] = Verdict("fails", reason, witness, swap.curve)
+        verdicts[NO_SWAP_REGRET] = Verdict("fails", reason, witness)
     elif agnostic and swap.verdict == mean_based.verdict == "passes":
         for claim in (NO_SWAP_REGRET, MEAN_BASED):
             reason = f"{verdicts[claim].reason}; {CLASH}"

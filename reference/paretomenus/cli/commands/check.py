@@ -11,6 +11,7 @@ from paretomenus.cli.output import json_option, print_json
 from paretomenus.cli.plots import page_path, plot_option
 from paretomenus.cli.workers import jobs_option, scheduler_option
 from paretomenus.games.normal_form import Side
+from paretomenus.support.errors import InputError
 
 
 @click.command("check")
@@ -70,28 +71,31 @@ def command(
     NAME is a class or function of (n_actions, horizon), with strategy() and observe(payoffs).
     module:NAME works too, and so does the name of one of ours, such as Hedge.
     """
-    from paretomenus.checks.adapters import ADAPTERS
     from paretomenus.checks.bounds import parse_bound
     from paretomenus.checks.check import check_learner
+    from paretomenus.checks.guard import output_aside
     from paretomenus.checks.loading import Named
     from paretomenus.formats.read import read_game
 
-    report = check_learner(
-        Named(name, ADAPTERS.get(adapter)),
-        claims,
-        game and read_game(game, optimizer, learner),
-        bounds=dict(map(parse_bound, bounds)),
-        seed=seed,
-        horizon=horizon,
-        seconds=seconds,
-        jobs=jobs,
-    )
+    if optimizer and not game:
+        raise InputError("--optimizer needs --game")
+    with output_aside():
+        report = check_learner(
+            Named(name, adapter),
+            claims,
+            game and read_game(game, optimizer, learner),
+            bounds=dict(map(parse_bound, bounds)),
+            seed=seed,
+            horizon=horizon,
+            seconds=seconds,
+            jobs=jobs,
+        )
     report = replace(report, games=[replace(g, name=game or g.name) for g in report.games])
     if as_json:
         print_json(report.as_json())
     else:
         click.echo(report)
-    for path in report.save_witnesses(save, adapter=adapter) if save else ():
+    for path in report.save_witnesses(save) if save else ():
         click.echo(shlex.join(["paretomenus", "replay", str(path)]), err=as_json)
     if plot:
         pm.save_figure(pm.plot_check(report), plot)

@@ -17,6 +17,7 @@ def command(path: str, name: str | None, as_json: bool) -> None:
     status is 1 if the failure is still there.
     """
     from paretomenus.checks.adapters import ADAPTERS
+    from paretomenus.checks.guard import output_aside
     from paretomenus.checks.loading import Named
     from paretomenus.checks.witness import read_witness
 
@@ -24,9 +25,12 @@ def command(path: str, name: str | None, as_json: bool) -> None:
     name = name or record.get("learner")
     if not isinstance(name, str):
         raise InputError(f"{path}: it names no learner; add FILE.py:NAME to the command")
-    learner = Named(name, ADAPTERS.get(str(record.get("adapter"))))
-    learner.load()
-    fails, account = witness.replay(learner)
+    if (adapter := record.get("adapter")) not in (None, *ADAPTERS):
+        raise InputError(f'{path}: "adapter" must be null, {" or ".join(ADAPTERS)}')
+    learner = Named(name, adapter)
+    with output_aside():
+        learner.load()  # A name that is not found is bad input, and no failure of the learner.
+        fails, account = witness.replay(learner)
     if as_json:
         print_json({"learner": name, "claim": witness.claim, "fails": fails, "reason": account})
     else:
