@@ -160,6 +160,33 @@ def test_the_vectorised_exponential_has_twelve_digits():
     assert decay(0) == 1 and decay(1e4) == decay(1e300) == 0
 
 
+@pytest.mark.parametrize("leak", [1e-3, 1e-12, 1e-17])
+def test_a_large_nearly_reducible_chain(leak):
+    blocks = np.array([[1 - leak, leak], [2 * leak, 1 - 2 * leak]])
+    chain = np.kron(blocks, np.full((50, 50), 1 / 50))
+    assert zoo.stationary_distribution(chain)[:50].sum() == pytest.approx(2 / 3, rel=1e-12)
+    x = zoo.Swaps(100).fixed_point(chain.T)
+    assert abs(x @ chain - x).sum() < 1e-13
+
+
+def test_a_large_periodic_chain_on_which_products_cycle_for_ever():
+    star = np.zeros((100, 100))
+    star[0, 1:], star[1:, 0] = 1 / 99, 1
+    assert zoo.Swaps(100).fixed_point(star.T) == pytest.approx([1 / 2] + [1 / 198] * 99)
+
+
+@pytest.mark.parametrize("factory", [zoo.Hedge, zoo.BlumMansour])
+def test_compiled_play_agrees_with_numpys_exp_and_linear_algebra(factory):
+    payoffs, n = phases(24)[::20], 24
+    rate = (2 * np.log(n) / len(payoffs) * (1 if factory is zoo.Hedge else n)) ** 0.5
+    totals = np.zeros((n, n))
+    for played, u in zip(play(factory, payoffs).strategies, payoffs, strict=True):
+        weights = np.exp(rate * totals)
+        chain = weights / weights.sum(axis=1, keepdims=True)
+        assert abs(played @ chain - played).sum() < 1e-11
+        totals += u if factory is zoo.Hedge else np.outer(played, u)
+
+
 @pytest.mark.parametrize("mixing", [1, 1e-3, 0])
 def test_a_large_matrix_gives_its_fixed_point_however_slowly_it_mixes(mixing):
     random = np.random.default_rng(0)

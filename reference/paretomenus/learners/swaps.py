@@ -30,9 +30,10 @@ def fixed_point(deviation: Array) -> Array:
 
 @compilable
 def settle(deviation: Array) -> Array:
-    """A fixed point, to rounding. A large matrix that mixes fast gives it up in a few products.
+    """An x with ‖Mx − x‖₁ < 1e-14, which costs no more swap regret than that in a round.
 
-    Those are tried for as long as they cost less than elimination.
+    A large matrix that mixes fast gives one up in a few products x ← Mx. They are tried while they
+    cost less than elimination, so never below 20 actions. A slow or periodic matrix is eliminated.
     """
     n, columns = len(deviation), deviation.T
     x = np.full(n, 1 / n)
