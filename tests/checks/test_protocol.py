@@ -1,4 +1,6 @@
+import random
 import time
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from functools import partial
 
@@ -72,6 +74,17 @@ def test_dice_are_noticed_and_not_taken_for_shared_state(factory, capsys):
 def test_an_unseeded_generator_follows_the_checks_seed():
     first, again, other = (follow(Subject(Dice), Script(2, 4, s, np.eye(2))) for s in (0, 0, 1))
     assert (first == again).all() and (first != other).all()
+
+
+def test_runs_in_two_threads_keep_their_own_dice():
+    def answer(n):
+        time.sleep(0.001)
+        return np.eye(n)[random.randrange(n)]
+
+    run = partial(follow, Subject(returning(answer)))
+    scripts = [Script(2, 40, seed, np.zeros((40, 2))) for seed in (0, 1)]
+    with ThreadPoolExecutor(2) as threads:
+        assert np.array_equal(list(threads.map(run, scripts)), list(map(run, scripts)))
 
 
 def test_state_shared_by_randomised_learners_is_found():

@@ -9,7 +9,7 @@ from concurrent.futures import Future, wait
 from contextlib import contextmanager, redirect_stdout
 from math import inf
 from pathlib import Path
-from threading import Thread
+from threading import Lock, Thread
 from time import process_time, time
 from typing import TypeVar
 from unittest.mock import patch
@@ -27,6 +27,8 @@ STARTING_PATIENCE = 60.0
 """Building the learner and its first round may import libraries and compile code."""
 POLL = 0.25
 HANG = "no answer"
+_ONE_RUN = Lock()
+"""Global generators and standard output belong to the process, and a Dask worker has threads."""
 
 
 class OutOfTime(Exception):
@@ -40,7 +42,7 @@ def seeded(seed: int) -> Iterator[None]:
     random.seed(seed)
     np.random.seed(seed % 2**32)  # noqa: NPY002
     try:
-        with patch("numpy.random.bit_generator.randbits", random.getrandbits):
+        with patch("numpy.random.bit_generator.randbits", random.Random(seed).getrandbits):
             yield
     finally:
         random.setstate(python_state)
@@ -69,6 +71,7 @@ class Watch:
         outcome: Future[Result] = Future()
         thread = Thread(target=self._attempt, args=(work, outcome), daemon=True)
         with (
+            _ONE_RUN,
             seeded(seed),
             Path(os.devnull).open("w", encoding="utf-8") as nowhere,
             redirect_stdout(nowhere),
