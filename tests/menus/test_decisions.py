@@ -55,6 +55,15 @@ def test_a_narrow_gap_is_found():
     assert verdict.feasible is False and not solver.answers(menu, verdict.offending_x)
 
 
+def test_answers_that_creep_along_a_curve_do_not_grow_without_end():
+    points = [[0, 1], [0, 0]], [["1/2", 0], [0, "1/2"]], [[0, 0], ["3/4", "1/4"]]
+    menu = pm.hull(pm.Game([[0, 0], ["1/2", 0]]), points)
+    verdict = pm.feasibility(menu, seconds=300)
+    assert verdict.feasible == all(
+        solver.answers(menu, (Fraction(k, 8), 1 - Fraction(k, 8))) for k in range(9)
+    )
+
+
 def test_without_time_the_answer_is_undecided():
     assert pm.feasibility(mirror(), seconds=0).feasible is None
     assert pm.pareto_optimality(mirror(), seconds=0).optimal is None

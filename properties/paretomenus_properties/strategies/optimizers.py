@@ -22,7 +22,7 @@ class Cycle:
     def moves(self, horizon: int) -> Array:
         """T × m."""
         turns = np.arange(horizon) // self.stay % len(self.xs)
-        return np.array(self.xs, dtype=float).take(turns, axis=0)
+        return np.asarray(np.array(self.xs, dtype=float)[turns])
 
     def payoffs(self, game: Game, horizon: int) -> Array:
         """T × n: what a game-agnostic learner is shown."""

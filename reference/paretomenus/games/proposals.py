@@ -44,7 +44,7 @@ def doubtful_actions(u: Integers) -> list[int]:
         highs.changeRowBounds(j, -np.inf, 0)
     payoffs = _product(_rounded(xs), u)
     leads_somewhere = (payoffs >= payoffs.diagonal()[:, None]).sum(axis=1) == 1
-    trails_everywhere = (_priced_leads(u, prices) < 0).all(axis=0)
+    trails_everywhere = _priced_leads(u, prices).max(axis=0) < 0
     return [j for j in range(n) if not (leads_somewhere[j] or trails_everywhere[j])]
 
 

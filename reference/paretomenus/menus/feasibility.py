@@ -33,6 +33,8 @@ from paretomenus.support.errors import TooLargeError
 DEFAULT_SECONDS = 10.0
 MAX_FACETS = 5_000
 LINEAR_ROUNDS = 12
+MAX_DENOMINATOR = 10**40
+"""Where no finite set of y will do, each round doubles their digits. The rounds then end early."""
 
 
 @dataclass(frozen=True)
@@ -134,6 +136,8 @@ def _decide(menu: Menu, half_spaces: Sequence[Matrix], budget: Budget) -> Feasib
             return Feasibility(True, "finitely many y serve every x") if found else UNDECIDED
         if (answer := response(menu, found)) is None:
             return _refuted_by(found)
+        if max(weight.denominator for weight in answer) > MAX_DENOMINATOR:
+            break
         new_ys = [answer]
 
     heights = [dot([smt.linear_form(column, x) for column in transpose(h)], y) for h in half_spaces]

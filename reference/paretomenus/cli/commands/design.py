@@ -16,7 +16,7 @@ from paretomenus.games.game import Game
 from paretomenus.support.errors import TooLargeError
 
 CONCLUSIONS = {
-    True: "No no-regret menu earns more under this belief, and this one is Pareto-optimal.",
+    True: "This menu is Pareto-optimal, and no no-regret menu earns more under this belief.",
     False: "This menu is Pareto-optimal. Some of the learner's actions are equal, and it keeps the "
     "first of them; a no-regret menu that keeps another may earn more under this belief.",
 }
