@@ -22,7 +22,8 @@ class Cycle:
     def moves(self, horizon: int) -> Array:
         """T × m."""
         turns = np.arange(horizon) // self.stay % len(self.xs)
-        return np.asarray(np.array(self.xs, dtype=float)[turns])
+        moves: Array = np.array(self.xs, dtype=float)[turns]
+        return moves
 
     def payoffs(self, game: Game, horizon: int) -> Array:
         """T × n: what a game-agnostic learner is shown."""
