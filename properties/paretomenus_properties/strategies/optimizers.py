@@ -22,12 +22,11 @@ class Cycle:
     def moves(self, horizon: int) -> Array:
         """T × m."""
         turns = np.arange(horizon) // self.stay % len(self.xs)
-        moves: Array = np.array(self.xs, dtype=float)[turns]
-        return moves
+        return np.array(self.xs, dtype=float).take(turns, axis=0)
 
     def payoffs(self, game: Game, horizon: int) -> Array:
         """T × n: what a game-agnostic learner is shown."""
-        return self.moves(horizon) @ np.array(game.learner, dtype=float)
+        return np.asarray(self.moves(horizon) @ np.array(game.learner, dtype=float))
 
 
 @dataclass(frozen=True)
