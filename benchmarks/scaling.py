@@ -11,18 +11,27 @@ import secrets
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import paretomenus as pm
+from paretomenus.exact.linear import combine_matrices
 from paretomenus.sweeps.sweep import random_game
 from paretomenus_properties.verification import verify
 
 Case = tuple[str, str, Callable[[], object] | None]
 """The size in words, the command line, and the same work in Python."""
 
+# A child's peak memory starts from its parent's, so a small process starts each command.
+STOPWATCH = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 LEARNER = """
 import numpy as np
 
@@ -45,6 +54,10 @@ def pareto(game: pm.Game) -> object:
     return pm.pareto_optimality(pm.no_regret_menu(game))
 
 
+def value(build: Callable[[pm.Game], pm.Menu], game: pm.Game) -> object:
+    return build(game).value()
+
+
 def game_cases(seed: int) -> Iterator[Case]:
     for size in 4, 13, 40:  # Ten times the cells, and ten times the actions.
         game, label = random_game((size, size), seed, 0), f"{size} × {size}"
@@ -57,6 +70,16 @@ def game_cases(seed: int) -> Iterator[Case]:
         yield label, f"exploit {file}", partial(pm.exploit, game)
         yield label, f"design {file} --belief belief{size}.json", partial(pm.design, game, belief)
         yield label, f"solve {file} --deviations swap", partial(pm.solve, game, "swap")
+
+
+def value_cases(seed: int) -> Iterator[Case]:
+    u = random_game((200, 200), seed, 0).learner
+    noise = random_game((200, 200), seed, 1).learner
+    game = pm.Game(u, combine_matrices([Fraction(-1), Fraction(1, 10)], [u, noise]))
+    pm.write_game(game, "200.json")
+    for word, build in ("nsr", pm.no_swap_regret_menu), ("nr", pm.no_regret_menu):
+        label = f"`{word}`, 200 × 200, nearly zero-sum"
+        yield label, f"value 200.json {word}", partial(value, build, game)
 
 
 def run_cases() -> Iterator[Case]:
@@ -79,13 +102,9 @@ def run_cases() -> Iterator[Case]:
 
 def timed_command(words: list[str]) -> tuple[float, int]:
     """Wall seconds, and the peak memory in MiB of the largest process."""
-    command = [sys.executable, "-m", "paretomenus", *words]
-    began = perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"failed: {' '.join(words)}")
-    return perf_counter() - began, usage.ru_maxrss >> 10
+    command = [sys.executable, "-c", STOPWATCH, sys.executable, "-m", "paretomenus", *words]
+    seconds, kibibytes = subprocess.check_output(command).split()
+    return float(seconds), int(kibibytes) >> 10
 
 
 def timed_call(call: Callable[[], object]) -> float:
@@ -105,11 +124,10 @@ def main(chosen: list[str]) -> None:
     )
     cases = [
         case
-        for case in (*game_cases(seed), *run_cases())
+        for case in (*game_cases(seed), *value_cases(seed), *run_cases())
         if not chosen or case[1].split()[0] in chosen
     ]
     cases.sort(key=lambda case: case[1].split()[0])
-    # Commands first: a child's peak memory starts from its parent's.
     measured = [timed_command(line.split()) for _, line, _ in cases]
     for (label, line, call), (seconds, memory) in zip(cases, measured, strict=True):
         python = f"{timed_call(call):.2g} s" if call else ""

@@ -90,7 +90,8 @@ def _edges_between(
     yield from _one_exchange_apart(simple_above, simple_below, [each ^ flip for each in tight])
 
     degenerate_below = [ray for ray in below if not is_simple[ray]]
-    rays_on = _RaysOn(tight)
+    # A simple ray on the shared constraints would make them independent, and the pair adjacent.
+    rays_on = _RaysOn([each for each, simple in zip(tight, is_simple, strict=True) if not simple])
     for a in above:
         for b in degenerate_below if is_simple[a] else below:
             shared = tight[a] & tight[b]

@@ -1,5 +1,6 @@
 """The one way in which work is spread over cores, or over a Dask cluster."""
 
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
@@ -14,6 +15,9 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 CONNECT_SECONDS = 10
+
+# joblib replaces a worker that has grown, between two tasks. Nothing is lost.
+warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning, "joblib")
 
 
 def in_parallel(

@@ -6,7 +6,7 @@ from dataclasses import replace
 import click
 
 import paretomenus as pm
-from paretomenus.cli.inputs import learner_option, optimizer_option
+from paretomenus.cli.inputs import learner_option, note_rescaling, optimizer_option
 from paretomenus.cli.output import json_option, print_json
 from paretomenus.cli.plots import page_path, plot_option
 from paretomenus.cli.workers import jobs_option, scheduler_option
@@ -79,11 +79,14 @@ def command(
 
     if optimizer and not game:
         raise InputError("--optimizer needs --game")
+    played = read_game(game, optimizer, learner) if game else None
+    if game and played:
+        note_rescaling(played, game)
     with output_aside():
         report = check_learner(
             Named(name, adapter),
             claims,
-            game and read_game(game, optimizer, learner),
+            played,
             bounds=dict(map(parse_bound, bounds)),
             seed=seed,
             horizon=horizon,
