@@ -94,7 +94,8 @@ def test_two_sweeps_cannot_share_a_file(tmp_path):
 def test_a_cluster_that_loses_a_worker_gives_the_same_rows(run_json, tmp_path):
     from distributed import Client, LocalCluster
 
-    settings = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path}
+    settings = {"host": "127.0.0.1", "local_directory": tmp_path}
+    settings |= {"dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
     with (
         LocalCluster(n_workers=2, threads_per_worker=1, **settings) as cluster,
         Client(cluster) as client,
