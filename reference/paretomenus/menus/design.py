@@ -68,9 +68,11 @@ def design(game: Game, belief: Belief | Iterable[tuple[NumberLike, MatrixLike]])
     # An offer worth only U_ZS does no better than the least menu, and Theorem 4.1 forbids it.
     floor = zero_sum(game).value
     offers = [offer for offer in _best_offers(least, belief) if payoff(game.learner, offer) > floor]
-    menu: Menu = Extended(game, offers)
+    menu: Menu
     if weak:
         menu = Hull(game, [*least.vertices, *best_profiles(game), *offers])
+    else:
+        menu = Extended(game, offers)
     menu.name = "the designed menu"
     outcomes = tuple(menu.value(u) for u in belief.optimizers)
     expected = dot(belief.weights, [outcome.learner for outcome in outcomes])

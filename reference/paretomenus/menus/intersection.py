@@ -26,6 +26,9 @@ from paretomenus.support.progress import progress
 class Intersection(Menu):
     """The profiles that lie in every one of some half-spaces. Only `vertices` lists vertices."""
 
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
     def list_vertices(self, limit: int) -> Sequence[Matrix]:
         def cuts() -> Iterator[list[int]]:  # Never built, if the size alone is refused.
             yield from (primitive(flatten(half_space)) for half_space in self.half_spaces)
@@ -73,7 +76,8 @@ class Intersection(Menu):
 
 class CutOut(Intersection):
     def __init__(self, game: Game, half_spaces: Sequence[Matrix]) -> None:
-        self.game, self._half_spaces = game, tuple(half_spaces)
+        super().__init__(game)
+        self._half_spaces = tuple(half_spaces)
 
     @property
     def half_spaces(self) -> Sequence[Matrix]:

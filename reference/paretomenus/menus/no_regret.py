@@ -14,9 +14,6 @@ class NoRegretMenu(Intersection):
     name = "M_NR"
     between_regret_menus = True
 
-    def __init__(self, game: Game) -> None:
-        self.game = game
-
     @cached_property
     def half_spaces(self) -> tuple[Matrix, ...]:
         """For each fixed action k: the learner gets no less than k would."""

@@ -22,9 +22,6 @@ class NoSwapRegretMenu(Intersection):
     name = "M_NSR"
     between_regret_menus = True
 
-    def __init__(self, game: Game) -> None:
-        self.game = game
-
     @cached_property
     def half_spaces(self) -> tuple[Matrix, ...]:
         return tuple(

@@ -125,7 +125,8 @@ def without_vertex(menu: Menu, spare: Matrix, limit: int = MAX_RAYS) -> Menu:
 
 def _worst_vertex_with_weak_action(menu: Menu) -> Matrix | None:
     """No x needs a weakly dominated action for an answer, so such a vertex can go."""
-    weak = weakly_dominated_actions(menu.game)
+    if not (weak := weakly_dominated_actions(menu.game)):
+        return None
     vertex = _worst_vertex_with_most(menu, weak)
     return vertex if any(learner_marginal(vertex)[j] for j in weak) else None
 
