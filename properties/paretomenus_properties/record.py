@@ -3,7 +3,7 @@
 import json
 import platform
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -20,6 +20,8 @@ from paretomenus_properties.verification import Evidence, Result, Status
 JSON_NAME, TABLE_NAME = "verification.json", "verification.md"
 LIBRARIES = "hypothesis", "z3-solver", "python-flint", "numpy"
 """A run repeats exactly only with the same versions of these."""
+CAVEATS = {"assumes": "Assumes", "as_printed": "As printed", "not_computed": "Not computed"}
+"""The fields of `spec/` that qualify a result, by their keys in the record."""
 
 
 @dataclass(frozen=True)
@@ -56,18 +58,13 @@ class Record:
             "examples": self.examples,
             "complete": len(self.results) == len(entries()),
             "counts": self.counts,
-            "statements": [asdict(result) for result in self.results],
+            "statements": [asdict(result) | _caveats(result) for result in self.results],
         }
 
     def as_markdown(self) -> str:
         headers = "statement", "says", "status", "evidence", "examples", "cases met", "proved for"
         table = tabulate(map(_row, self.results), headers, "github", disable_numparse=True)
         failures = (f"## {r.id} fails\n\n```\n{r.failure}\n```" for r in self.results if r.failure)
-        left_out = (
-            f"Not computed in {r.id}: {plain(step)}"
-            for r in self.results
-            if (step := entries()[r.id].fields.get("Not computed"))
-        )
         parts = (
             f"# Verification by paretomenus {version('paretomenus')}",
             f"This run covers {len(self.results)} of the {len(entries())} statements, with"
@@ -76,13 +73,17 @@ class Record:
             "`proved` holds within the scope given and no further."
             " `exact` and `simulated` are tests on examples. `repaired` means wrong"
             " as printed, by a finding that the authors have not confirmed; the evidence is then"
-            " for the corrected statement. `cited` is not checked. `paretomenus show ID` gives a"
-            " statement's assumptions.",
+            " for the corrected statement. `cited` is not checked.",
             table,
-            *left_out,
             *failures,
+            *self._caveat_sections(),
         )
         return "\n\n".join(parts) + "\n"
+
+    def _caveat_sections(self) -> Iterator[str]:
+        for key, heading in CAVEATS.items():
+            if items := [f"- {r.id}: {text}" for r in self.results if (text := _caveats(r)[key])]:
+                yield f"## {heading}\n\n" + "\n".join(items)
 
     def save(self, folder: Path) -> None:
         """Each file is replaced whole or not at all."""
@@ -99,6 +100,13 @@ def prepare_folder(folder: Path) -> None:
         raise InputError(f"{folder}: cannot be made a folder: {error.strerror}") from None
     for name in JSON_NAME, TABLE_NAME:
         require_writable(folder / name)
+
+
+def _caveats(result: Result) -> dict[str, str | None]:
+    """A statement that needs no remark on its printed form has none."""
+    fields = entries()[result.id].fields
+    texts = {key: plain(fields.get(name, "")) for key, name in CAVEATS.items()}
+    return {key: None if text in ("", "holds.") else text for key, text in texts.items()}
 
 
 def _row(result: Result) -> list[str]:

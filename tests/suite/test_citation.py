@@ -40,10 +40,15 @@ def test_the_record_holds_the_run(run_json, tmp_path):
     assert scope_of("obs-E.8") in table and all(f"| {name} " in table for name in SOME)
 
 
-def test_the_record_names_a_step_that_is_not_computed(run, tmp_path):
-    run("verify", "conj-4.7", "--examples", 4, "--report", tmp_path)
+def test_the_record_holds_what_qualifies_each_result(run_json, tmp_path):
+    record = run_json("verify", "conj-4.7", "lem-4.2", "--examples", 4, "--report", tmp_path)
+    conjecture, lemma = record["statements"]
+    assert conjecture["not_computed"].startswith("the limit") and lemma["not_computed"] is None
+    assert conjecture["as_printed"].startswith("the paper conj") and lemma["as_printed"] is None
+    assert lemma["assumes"] == "a unique best profile."
     table = (tmp_path / "verification.md").read_text("utf-8")
-    assert "Not computed in conj-4.7: the limit" in table
+    assert "## Not computed\n\n- conj-4.7: the limit" in table
+    assert "- lem-4.2: a unique best profile." in table
 
 
 def test_a_failure_is_recorded_as_one(run, tmp_path, broken):
