@@ -1,12 +1,12 @@
 """HiGHS, which proposes. Nothing that it returns is believed until it is checked exactly."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import highspy
 import numpy as np
 from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.float64]
+from paretomenus.support.arrays import Floats
 
 
 def float_program(

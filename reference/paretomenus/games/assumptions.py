@@ -51,8 +51,12 @@ def strict_incentive(game: Game, j: int) -> Vector | None:
 
 
 def weakly_dominated_actions(game: Game) -> list[int]:
-    doubtful = doubtful_actions(integer_payoffs(game.learner))
-    return [j for j in doubtful if best_incentive(game, j).lead == 0]
+    return [j for j in _doubtful_actions(game) if best_incentive(game, j).lead == 0]
+
+
+@lru_cache(maxsize=8)
+def _doubtful_actions(game: Game) -> tuple[int, ...]:
+    return tuple(doubtful_actions(integer_payoffs(game.learner)))
 
 
 def broken_assumptions(game: Game) -> list[str]:

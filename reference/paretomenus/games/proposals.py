@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 from flint import fmpz_mat
 
-from paretomenus.exact.highs import Floats, float_program
+from paretomenus.exact.highs import float_program
 from paretomenus.exact.simplex import Integers
+from paretomenus.support.arrays import Floats
 from paretomenus.support.progress import progress
 
 PENALTY = 2**10

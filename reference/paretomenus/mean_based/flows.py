@@ -16,8 +16,9 @@ import numpy as np
 from flint import fmpz_mat
 
 from paretomenus.exact.linear import Matrix, Vector, dot, primitive, transpose
-from paretomenus.mean_based.moves import LEAST_GAIN, Floats, Move, gainful_moves
+from paretomenus.mean_based.moves import LEAST_GAIN, Move, gainful_moves
 from paretomenus.mean_based.walls import Mesh, Split
+from paretomenus.support.arrays import Floats
 from paretomenus.support.budget import Budget
 
 SPLITS_AT_ONCE = 4

@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paretomenus.mean_based.walls import Piece
+from paretomenus.support.arrays import Floats
 
-Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
 
 NEGLIGIBLE = 1e-10

@@ -22,7 +22,6 @@ from paretomenus.games.assumptions import strict_incentive
 from paretomenus.games.game import Game
 from paretomenus.games.profiles import action_payoffs
 from paretomenus.mean_based.fingerprints import cone_normals
-from paretomenus.mean_based.moves import Floats
 from paretomenus.mean_based.rewrites import merged, unrolled
 from paretomenus.mean_based.trajectories import (
     Segment,
@@ -33,6 +32,7 @@ from paretomenus.mean_based.trajectories import (
     profile,
     segment_along,
 )
+from paretomenus.support.arrays import Floats
 from paretomenus.support.errors import InputError, TooLargeError
 from paretomenus.support.progress import progress
 

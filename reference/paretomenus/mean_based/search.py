@@ -12,10 +12,11 @@ from paretomenus.exact.linear import Matrix, Vector, normalized
 from paretomenus.games.game import Game
 from paretomenus.games.profiles import best_responses, payoff
 from paretomenus.mean_based.fingerprints import best_trajectory
-from paretomenus.mean_based.moves import Floats, Indices
+from paretomenus.mean_based.moves import Indices
 from paretomenus.mean_based.rewrites import merged
 from paretomenus.mean_based.trajectories import Trajectory, profile
 from paretomenus.mean_based.walls import Mesh
+from paretomenus.support.arrays import Floats
 
 MAX_LENGTH = 48
 """Fingerprints grow no longer than this, unless they visit no point twice."""

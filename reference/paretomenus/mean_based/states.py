@@ -7,16 +7,14 @@ boundary* when the gap of A or C is 0, and on a *soft* one when it is ±f(T), th
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from paretomenus.exact.linear import N, Table, normalized
 from paretomenus.games.game import Game
 from paretomenus.games.profiles import action_payoffs
-
-Floats: TypeAlias = NDArray[np.float64]
+from paretomenus.support.arrays import Floats
 
 A, B, C = range(3)
 

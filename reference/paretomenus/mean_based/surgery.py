@@ -11,7 +11,8 @@ from math import ceil
 import numpy as np
 
 from paretomenus.games.game import Game
-from paretomenus.mean_based.states import Floats, Stretch, gap_rates, gaps
+from paretomenus.mean_based.states import Stretch, gap_rates, gaps
+from paretomenus.support.arrays import Floats
 
 
 def without_lingering(

@@ -146,7 +146,9 @@ def worst_vertex_with_swap_regret(menu: Menu) -> Matrix | None:
         most_of_j = _worst_vertex_with_most(menu, [j])
         if swap_regret(game.learner, most_of_j):
             return most_of_j
-        for k in range(game.n) if learner_marginal(most_of_j)[j] else ():
+        if not learner_marginal(most_of_j)[j]:
+            continue
+        for k in (*range(j), *range(j + 1, game.n)):
             vertex = menu.maximize(hurt, negated(no_gain_from_swap(game, j, k)))
             if swap_regret(game.learner, vertex):
                 return vertex

@@ -11,10 +11,11 @@ import numpy as np
 
 from paretomenus.games.game import Game
 from paretomenus.learners.play import play
-from paretomenus.mean_based.states import Floats, Stretch, gap_rates, separation_rate, split_play
+from paretomenus.mean_based.states import Stretch, gap_rates, separation_rate, split_play
 from paretomenus.mean_based.surgery import without_lingering
 from paretomenus.statements.registry import statement
 from paretomenus.statements.section_5_ftrl import TunedFTRL, ftrl_tolerances
+from paretomenus.support.arrays import Floats
 from paretomenus.support.errors import AssumptionError
 
 SETTLED = 24
