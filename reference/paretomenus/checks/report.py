@@ -95,7 +95,8 @@ def _game_rows(game: OnGame) -> Iterator[tuple[str, str, str]]:
         f"(swap regret){distance} and M_NR by {nr:.2g} (regret)"
     )
     if game.extracted is not None:
-        gap = f"{abs(game.extracted):.2g} {'more' if game.extracted > 0 else 'less'}"
+        more = f"{game.extracted:.2g} more" if game.extracted else "no more"
+        gap = f"{-game.extracted:.2g} less" if game.extracted < 0 else more
         sentence += (
             f"; the best optimizer earns {gap} than its Stackelberg value {game.stackelberg}"
         )
