@@ -27,7 +27,7 @@ def mirror():
 @given(games(), st.data())
 def test_the_search_over_vertex_pairs_decides_alone(game, data):
     first, second = data.draw(polytopes(game)), data.draw(polytopes(game) | menus(game))
-    witness = dominance._better_at_some_vertices(first, second)
+    witness = dominance.better_at_some_vertices(first, second)
     assert (witness is not None) == solver.is_ever_better(first, second)
     assert witness is None or brute_force.is_better_at(first, second, witness)
 

@@ -7,7 +7,7 @@ from paretomenus.statements.appendix_b import single_optimizer_favouring
 from paretomenus.statements.section_4 import with_best_profile
 from paretomenus_properties.harness import Draw, exact, meets
 from paretomenus_properties.oracles import solver
-from paretomenus_properties.oracles.brute_force import is_better_at, learner_value
+from paretomenus_properties.oracles.brute_force import learner_value
 from paretomenus_properties.strategies.games import distributions, games, payoff_matrices
 from paretomenus_properties.strategies.menus import menus
 
@@ -17,7 +17,7 @@ def a_distribution_favours_a_menu_only_if_one_of_its_optimizers_does(draw: Draw)
     game = draw(games((2, 3), (2, 3)))
     first = draw(menus(game))
     second = draw(menus(game) | st.just(with_best_profile(first)))
-    us = draw(st.lists(payoff_matrices(game.shape), min_size=1, max_size=3))
+    us = draw(st.lists(payoff_matrices(game.shape), min_size=1, max_size=4))
     belief = Belief(draw(distributions(len(us))), tuple(us))
     gains = [learner_value(first, u) - learner_value(second, u) for u in us]
     gain = sum(weight * each for weight, each in zip(belief.weights, gains, strict=True))
@@ -25,6 +25,6 @@ def a_distribution_favours_a_menu_only_if_one_of_its_optimizers_does(draw: Draw)
     witness = single_optimizer_favouring(first, second, belief)
     assert (witness is not None) == meets("the distribution favours the first", gain > 0)
     assert single_optimizer_favouring(first, first, belief) is None
-    assert witness is None or is_better_at(first, second, witness)
+    assert witness is None or gains[us.index(witness)] == max(gains) > 0
     if meets("no single optimizer does", not solver.is_ever_better(first, second)):
         assert gain <= 0

@@ -9,17 +9,16 @@ from paretomenus.learners.informed.appendix_a import APPENDIX_A
 from paretomenus.learners.informed.finite_horizon import finite_horizon_menu
 from paretomenus.learners.informed.protocol import informed, play_game
 from paretomenus.menus.menu import squared_hausdorff_distance
+from paretomenus.menus.no_regret import no_regret_menu
 from paretomenus.statements.appendix_d import (
     bound_on_limit_menus,
     by_horizon,
     limit_menus,
     tour_at_every_horizon,
 )
-from paretomenus_properties.harness import Draw, meets, simulated
+from paretomenus_properties.harness import Draw, exact, meets, simulated
 from paretomenus_properties.oracles import solver
-from paretomenus_properties.oracles.brute_force import (
-    worth,
-)
+from paretomenus_properties.oracles.brute_force import regret_by_maps, swap_regret_by_maps, worth
 from paretomenus_properties.oracles.simulation import (
     NO_REGRET,
     NO_SWAP_REGRET,
@@ -28,8 +27,10 @@ from paretomenus_properties.oracles.simulation import (
 from paretomenus_properties.strategies.games import (
     contested_games,
     distributions,
+    profiles,
     regular_games,
 )
+from paretomenus_properties.strategies.menus import points_of
 from paretomenus_properties.strategies.optimizers import behaviour, optimizers
 
 
@@ -60,6 +61,16 @@ def every_subsequence_respects_the_constraints(draw: Draw) -> None:
         profile = play_game(algorithm, game, behaviour(optimizer, horizon), horizon).profile
         allowed = guarantees[horizon % 2].per_round(game.n, horizon)
         assert all(worth(half_space, profile) >= -allowed for half_space in half_spaces)
+
+
+@exact("lem-D.2", cases=["swap regret alone"])
+def the_bounds_hold_just_the_profiles_without_that_regret(draw: Draw) -> None:
+    game = draw(contested_games(2))
+    profile = draw(points_of(no_regret_menu(game)) | profiles(game.shape))
+    inside = [profile in bound_on_limit_menus(game, swaps) for swaps in (False, True)]
+    regrets = regret_by_maps(game.learner, profile), swap_regret_by_maps(game.learner, profile)
+    assert inside == [regret <= 0 for regret in regrets]
+    meets("swap regret alone", inside == [True, False])
 
 
 @simulated("cor-D.3", cases=["every radius is below 1"], share=0.1)

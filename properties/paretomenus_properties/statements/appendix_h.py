@@ -209,6 +209,7 @@ def agnostic_algorithms_cannot_see_a_row_that_is_never_played(draw: Draw) -> Non
     plays = (game, np.eye(game.m)[rows]), (taller, np.eye(taller.m)[1:][rows])
     for algorithm in (HEDGE, *AGNOSTIC):
         assert appendix_h.round_revealing_the_game(algorithm, *plays) is None
+        assert algorithm.is_game_agnostic
     # Scaling the payoffs by the largest entry of u_L is already too much.
     reader = replace(HEDGE, algorithm=informed(Hedge))
     if meets("the reader is caught", len(set(game.learner[rows[0]])) > 1):

@@ -73,7 +73,9 @@ def the_error_of_an_orbit_telescopes(draw: Draw) -> None:
     start = last = draw(st.sampled_from(points))
     for _ in range(length):
         last = table[last]
-    error = fixed_point_error(deviation, uniform(length), orbit(deviation, start, length))
+    visited = orbit(deviation, start, length)
+    assert len(visited) == length
+    error = fixed_point_error(deviation, uniform(length), visited)
     assert all(np.array(error) * length == np.array(last) - np.array(start))
     cycle = final_cycle(deviation, start)
     assert not any(fixed_point_error(deviation, uniform(len(cycle)), cycle))

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from paretomenus.exact.linear import Matrix, Vector, combine, flatten, transpose
 from paretomenus.learners import GordonGreenwaldMarks, Hedge, TreeSwap, stationary_distribution
 from paretomenus.learners.protocol import Array, Learner
-from paretomenus.learners.swaps import Swaps
+from paretomenus.learners.swaps import Swaps, learn_replacements, settle
 from paretomenus.statements.lecture_equilibria import self_play
 from paretomenus.statements.lecture_swap import (
     Promise,
@@ -188,6 +188,27 @@ def with_many_actions_its_plays_are_still_fixed_points(draw: Draw) -> None:
     record = run(blum_mansour(n, horizon).learner, draw(adversaries(np.eye(n), horizon)), horizon)
     assert abs(record.means.sum(axis=1) - 1).max() <= ROUNDING
     assert_hedge_by_column(record.means, record.utilities, sqrt(2 * n * log(n) / horizon))
+
+
+@simulated("phi-stochastic-matrices", share=0.1)
+def iteration_stops_only_at_a_fixed_point(draw: Draw) -> None:
+    """Three matrices: a mixture of replacements, one that moves one action, one that mixes."""
+    n, weight = draw(st.integers(24, 30)), draw(st.sampled_from([0.5, 3.0]))
+    payoffs = np.resize(np.array(draw(payoff_matrices((1, 5))), float), n)
+    matrix = learn_replacements((np.zeros(n * n), weight), payoffs, np.arange(n) / sum(range(n)))
+    assert matrix.min() >= 0 and abs(matrix.sum(axis=0) - 1).max() <= ROUNDING
+    lazy = np.eye(n)
+    lazy[:2, 0] = 0.5
+    for deviation in (matrix, lazy, np.tile(matrix[:, :1], n)):
+        x = settle(deviation)
+        assert abs(deviation @ x - x).sum() + abs(x.sum() - 1) <= ROUNDING
+
+
+@simulated("phi-blum-mansour")
+def with_one_action_there_is_nothing_to_learn() -> None:
+    promise = blum_mansour(1, 5)
+    promise.learner.observe(np.ones(1))
+    assert promise.bound == 0 and promise.learner.strategy().tolist() == [1]
 
 
 @simulated("phi-cfr", cases=["uniform play breaks the bound", "several decision points"])

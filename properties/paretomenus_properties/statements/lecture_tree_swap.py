@@ -178,6 +178,7 @@ def the_parameters_reach_epsilon_in_the_stated_number_of_rounds(draw: Draw) -> N
     problem, epsilon = draw(tree_problems(8, 4)), Fraction(draw(st.integers(1, 100)), 100)
     branching, depth = branching_and_depth(problem.size, epsilon)
     assert tree_swap_bound(1, depth, cfr_bound(problem, branching) / branching) <= epsilon
+    assert depth - 1 < 4 / epsilon and branching - 1 < 8 * (problem.size / epsilon) ** 2
     # K^D is n to a power that does not depend on n.
     assert depth * log(branching, problem.size) <= (4 / epsilon + 1) * (2 + log2(9 / epsilon**2))
 

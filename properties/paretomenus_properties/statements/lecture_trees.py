@@ -17,9 +17,11 @@ from paretomenus.equilibria.solve import solve
 from paretomenus.exact.lp import LinearProgram, weighted_sum
 from paretomenus.games.bundled import BUNDLED
 from paretomenus.games.normal_form import NormalFormGame
+from paretomenus.statements.lecture_nonlinear import orbit
 from paretomenus.statements.lecture_summary import HIERARCHY
 from paretomenus.trees.cfr import CFR, PLUS, VARIANTS
-from paretomenus.trees.mixtures import Mixture, mean
+from paretomenus.trees.mixtures import Mixture, as_play, mean
+from paretomenus.trees.programs import best_response_ceiling
 from paretomenus.trees.sequence_form import sequence_form
 from paretomenus_properties.harness import Draw, exact, meets, simulated
 from paretomenus_properties.oracles.adversaries import adversaries, regret_from_local_regrets, run
@@ -41,6 +43,7 @@ from paretomenus_properties.oracles.maps import (
 )
 from paretomenus_properties.oracles.simulation import ROUNDING
 from paretomenus_properties.statements.lecture_equilibria import normal_form_games, tensors
+from paretomenus_properties.strategies.games import distributions, games, payoff_matrices
 from paretomenus_properties.strategies.trees import (
     flows,
     histories,
@@ -77,6 +80,28 @@ def the_sequence_form_pays_what_the_game_does(draw: Draw) -> None:
         for (origin, scale), own in zip(form.units, form.payoffs, strict=True):
             assert max(abs(payoff - origin) for payoff in own) == scale
             assert origin == sorted([min(own), Fraction(0), max(own)])[1]
+
+
+@exact("phi-regret-to-equilibrium", share=0.2)
+def in_the_paper_s_games_the_optimizer_is_the_first_player(draw: Draw) -> None:
+    game = draw(games())
+    game = game.against(draw(payoff_matrices(game.shape)))
+    x, y = draw(distributions(game.m)), draw(distributions(game.n))
+    form, strategies = sequence_form(game), [np.array([Fraction(1), *own]) for own in (x, y)]
+    for player, u in enumerate((game.optimizer_payoffs(), game.learner)):
+        earned = strategies[player] @ form.utilities(player, strategies)
+        assert earned == np.array(x) @ np.array(u) @ np.array(y)
+
+
+@exact("phi-regret-to-equilibrium", cases=["every strategy loses"], share=0.4)
+def the_dual_program_finds_the_value_of_a_best_response(draw: Draw) -> None:
+    problem, program = draw(tree_problems()), LinearProgram()
+    u = draw(utilities(problem)) - draw(st.integers(0, 1))
+    [one] = program.distribution(1)
+    ceiling = best_response_ceiling(program, problem, [[one * each] for each in u], 1)
+    best = max(problem.pure_strategies @ u)
+    assert -program.optimum(-ceiling).objective == best
+    meets("every strategy loses", best < 0)
 
 
 @exact("phi-nonlinear-kuhn", cases=["a strategy", "no strategy"], share=0.5)
@@ -159,7 +184,9 @@ def in_rationals_the_error_is_exactly_that_of_the_last_iterate(draw: Draw) -> No
     maps = deviations_named("swap", problem)
     step, start = partial(maps.apply, draw(flows(maps.dag))), draw(flows(problem))
     play = expected_fixed_point(step, start, length)
+    iterates = orbit(step, start, length)
     error = step(play) - mean(play)
+    assert (len(play.points) == 1) == any(all(step(x) == x) for x in iterates[:-1])
     if meets("the orbit moves", len(play.points) > 1):
         assert all(length * error == step(play.points[-1]) - start)
     else:
@@ -195,6 +222,7 @@ def a_history_in_floats_has_the_same_regrets(draw: Draw) -> None:
         found = phi_regret(problem, name, *history)
         assert isinstance(found, float) and abs(found - regret) <= ROUNDING
     assert isinstance(regret, Fraction)
+    assert all(mean(as_play(problem, play, "play")).dtype == float for play in rounded)
 
 
 @exact("phi-hierarchy")

@@ -6,11 +6,12 @@ import numpy as np
 from hypothesis import strategies as st
 
 from paretomenus import learners
+from paretomenus.learners import simplex
 from paretomenus.learners.ftrl import ENTROPY, FTRL, QUADRATIC, Regulariser, ftrl_bound
 from paretomenus.learners.play import History
 from paretomenus.learners.protocol import Array, Learner
 from paretomenus.statements.section_2 import hedge_gamma, mean_based_violation
-from paretomenus_properties.harness import Draw, simulated
+from paretomenus_properties.harness import Draw, meets, simulated
 from paretomenus_properties.oracles.simulation import ROUNDING
 from paretomenus_properties.strategies.games import payoff_matrices
 
@@ -47,6 +48,22 @@ def a_regulariser_needs_no_closed_form(draw: Draw) -> None:
     spread = (weights[-1] - 1 / (1 / weights).sum()) / 2
     bound = spread / rate + rate * horizon * n / (2 * weights[0])
     assert isclose(ftrl_bound(n, horizon, regulariser, rate), bound, rel_tol=1e-6)
+
+
+@simulated("def-2.3", cases=["the leaders tie", "no weight at all"], share=1)
+def each_way_from_scores_to_a_strategy_meets_its_definition(draw: Draw) -> None:
+    n, rate = draw(st.integers(1, 5)), draw(RATES)
+    scores = np.array(draw(payoff_matrices((1, n)))[0], float)
+    assert simplex.leader(scores, n) == np.flatnonzero(scores == scores.max())[0]
+    weights, soft = np.exp(rate * scores), simplex.softmax(scores, rate, np.empty(n))
+    assert np.allclose(soft, weights / sum(weights), rtol=1e-11, atol=0)
+    nearest = simplex.project(scores, rate, np.empty(n))
+    assert_maximises(nearest[np.newaxis], (rate * scores - nearest)[np.newaxis])
+    positive = np.maximum(scores, 0)
+    weights = positive if positive.any() else np.ones(n)
+    assert np.allclose(simplex.normalise(positive.copy()), weights / sum(weights))
+    meets("the leaders tie", sum(scores == scores.max()) > 1)
+    meets("no weight at all", not positive.any())
 
 
 @simulated("def-2.3")

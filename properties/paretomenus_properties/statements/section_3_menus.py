@@ -1,6 +1,8 @@
 """Further properties of Section 3: values, inclusion, dominance and the condition."""
 
 from fractions import Fraction
+from functools import partial
+from itertools import permutations
 from math import sqrt
 
 import z3
@@ -17,6 +19,7 @@ from paretomenus.exact.linear import (
     transpose,
     unit,
 )
+from paretomenus.exact.lp import LinearProgram, weighted_sum
 from paretomenus.exact.smt import is_distribution, linear_form, reals
 from paretomenus.games.assumptions import (
     broken_assumptions,
@@ -26,12 +29,14 @@ from paretomenus.games.assumptions import (
 from paretomenus.games.game import Game
 from paretomenus.games.profiles import product
 from paretomenus.games.values import stackelberg
-from paretomenus.menus.dominance import _better_at_some_vertices, compare
+from paretomenus.menus.dominance import better_along, better_at_some_vertices, compare
+from paretomenus.menus.extended import Extended
 from paretomenus.menus.feasibility import feasibility
 from paretomenus.menus.intersection import cut_out
 from paretomenus.menus.menu import Hull, Menu, hull, squared_hausdorff_distance
 from paretomenus.menus.no_regret import no_regret_menu
 from paretomenus.menus.no_swap_regret import no_swap_regret_menu
+from paretomenus.menus.plane import tilted
 from paretomenus.statements.section_3 import steering_to, unanswerable_strategy
 from paretomenus_properties.harness import Draw, exact, meets
 from paretomenus_properties.oracles import solver
@@ -54,7 +59,8 @@ from paretomenus_properties.strategies.menus import menus, points_of, polytopes,
 def polytopes_of_any_kind(game: Game) -> st.SearchStrategy[Menu]:
     by_half_spaces = polytopes(game).map(lambda drawn: cut_out(game, drawn.half_spaces))
     named = st.sampled_from([no_regret_menu, no_swap_regret_menu]).map(lambda menu: menu(game))
-    return polytopes(game) | by_half_spaces | named
+    added = st.lists(points_of(no_regret_menu(game)), min_size=1, max_size=2)
+    return polytopes(game) | by_half_spaces | named | added.map(partial(Extended, game))
 
 
 @exact("lem-3.1", cases=["the optimizer is indifferent"], share=0.8)
@@ -67,6 +73,9 @@ def the_value_of_a_polytope_is_that_of_its_best_vertex(draw: Draw) -> None:
         assert outcome.profile in best and outcome.optimizer == worth(u, outcome.profile)
         assert outcome.learner == learner_value(offered, u) and outcome.complete
         meets("the optimizer is indifferent", len(best) > 1)
+    program = LinearProgram()
+    optimum = program.optimum(weighted_sum(flatten(u), menu.add_profile(program)))
+    assert optimum.objective == menu.value(u).optimizer
     for face, goal in (
         (menu.maximum_value_set, game.learner),
         (menu.minimum_value_set, negated(game.learner)),
@@ -90,13 +99,16 @@ def assert_is_nearest(menu: Menu, point: Matrix) -> Fraction:
 @exact("lem-3.5", cases=["strictly inside", "equal", "outside"], share=0.5)
 def inclusion_and_distance_agree_with_their_definitions(draw: Draw) -> None:
     game = draw(games(2, 2))
-    menu = draw(polytopes_of_any_kind(game))
+    menu, whole = draw(polytopes_of_any_kind(game)), cut_out(game, [])
     point = draw(points_of(menu) | profiles(game.shape))
     assert (point in menu) == solver.holds(menu, point)
-    assert combine_matrices([Fraction(2)], [point]) not in menu
-    assert [[2, -1], [0, 0]] not in cut_out(game, [])
+    assert all(combine_matrices([Fraction(2)], [point]) not in each for each in (menu, whole))
+    assert [[2, -1], [0, 0]] not in whole
 
     other = hull(game, [point, *menu.vertices[draw(st.integers(0, 1)) :]])
+    assert other.complete and len(set(other.vertices)) == len(other.vertices)
+    rest = [vertex for vertex in other.vertices if vertex != point]
+    assert (point in other.vertices) == (not rest or not solver.holds(Hull(game, rest), point))
     inside, around = solver.includes(menu, other), solver.includes(other, menu)
     assert (other <= menu, menu <= other) == (inside, around)
     assert (other < menu, other == menu) == (inside and not around, inside and around)
@@ -128,11 +140,30 @@ def menus_that_barely_differ_are_told_apart(draw: Draw) -> None:
         (comparison.second_better_at, second, first),
     ):
         verdicts.append(solver.is_ever_better(better, worse))
-        for u in (witness, _better_at_some_vertices(better, worse)):
+        for u in (witness, better_at_some_vertices(better, worse)):
             assert (u is not None) == verdicts[-1] and (u is None or is_better_at(better, worse, u))
         assert witness is None or max(map(abs, flatten(witness))) <= 1
     assert comparison.relation == RELATIONS[verdicts[0], verdicts[1]] and comparison.complete
     meets(comparison.relation)
+
+
+@exact("lem-4.4", cases=["some tilt favours the first", "none does"], share=0.6)
+def the_search_along_a_line_of_payoffs_misses_no_tilt(draw: Draw) -> None:
+    game = draw(games(2, 2))
+    first, second = draw(polytopes(game, 3)), draw(polytopes(game, 3))
+    u, ties = draw(payoff_matrices(game.shape)), []
+    # V_L changes only where two vertices tie, and there it takes its value from the right.
+    for menu in (first, second):
+        for v, w in permutations(menu.vertices, 2):
+            if (rise := worth(game.learner, v) - worth(game.learner, w)) > 0:
+                ties.append((worth(u, w) - worth(u, v)) / rise)
+    tilts = [min(ties, default=Fraction(0)) - 1, *ties]
+    exists = any(is_better_at(first, second, tilted(game, u, t)) for t in tilts)
+    witness = better_along(first, second, u)
+    assert (witness is not None) == exists
+    assert witness is None or is_better_at(first, second, witness)
+    assert bool(better_at_some_vertices(first, second)) == solver.is_ever_better(first, second)
+    meets("some tilt favours the first" if exists else "none does")
 
 
 @exact("thm-3.3")
@@ -140,6 +171,7 @@ def an_answer_may_have_to_vary_with_x() -> None:
     """In the symmetric profiles only y = x answers x. A cut then asks (x₀ − 1/3)² ≥ 10⁻⁶."""
     game, symmetric = Game([[0, 0], [0, 0]]), [[[0, 1], [-1, 0]], [[0, -1], [1, 0]]]
     assert feasibility(cut_out(game, symmetric)).feasible is True
+    assert feasibility(cut_out(game, symmetric), seconds=0).feasible is None
     rest = Fraction(1, 9) - Fraction(1, 10**6)
     cut = [[Fraction(1, 3) + rest, Fraction(-2, 3) + rest], [rest, rest]]
     verdict = feasibility(cut_out(game, [*symmetric, cut]))
@@ -172,6 +204,7 @@ def just_the_actions_that_can_lead_alone_can_be_steered_to(draw: Draw) -> None:
             earned = sorted(dot(column, incentive) for column in transpose(game.learner))
             lead = earned[-1] - earned[-2] if rivals else 1
             steering = steering_to(game, product(incentive, unit(game.n, j)), 1e-8)
+            assert steering.x == incentive
             assert abs(steering.radius / sqrt(1e-8 / lead) - 4) < 1e-6
         elif solver.satisfiable(is_distribution(x), *(own >= other for other in rivals)):
             weak.append(j)

@@ -1,31 +1,33 @@
-"""Further properties of Section 4: the verdict on any polytope, and the recipe of Section 1.2."""
+"""Further properties of Section 4: the verdict on any polytope."""
 
 from fractions import Fraction
 
-import z3
 from hypothesis import strategies as st
 
-from paretomenus.exact.linear import Matrix, flatten
-from paretomenus.exact.smt import linear_form, real, reals
+from paretomenus.exact.linear import negated, unit
 from paretomenus.games.game import Game
-from paretomenus.menus.design import Belief, design
+from paretomenus.games.profiles import product
+from paretomenus.games.values import zero_sum
 from paretomenus.menus.feasibility import feasibility
-from paretomenus.menus.menu import Hull
+from paretomenus.menus.menu import Hull, hull
 from paretomenus.menus.no_regret import no_regret_menu
 from paretomenus.menus.no_swap_regret import no_swap_regret_menu
 from paretomenus.menus.optimality import pareto_optimality
 from paretomenus.statements.section_4 import with_best_profile
 from paretomenus_properties.harness import Draw, exact, meets
 from paretomenus_properties.oracles import solver
-from paretomenus_properties.oracles.brute_force import learner_value, regret_by_maps, worth
+from paretomenus_properties.oracles.brute_force import (
+    maximisers,
+    regret_by_maps,
+    worth,
+)
 from paretomenus_properties.statements.section_4 import worst_vertices
 from paretomenus_properties.strategies.games import (
-    contested_games,
+    distributions,
     games,
-    payoff_matrices,
-    perturbed_contracts,
+    regular_games,
 )
-from paretomenus_properties.strategies.menus import menus, polytopes, shaved
+from paretomenus_properties.strategies.menus import menus, minimal_menus, polytopes, shaved
 
 
 @exact("lem-4.4", cases=["optimal", "a worst vertex is spare", "no menu"])
@@ -50,7 +52,46 @@ def any_polytope_is_optimal_just_when_no_worst_vertex_can_be_cut_off(draw: Draw)
         assert (spare is None) == solver.includes(better, menu)
         if spare is not None:
             assert spare in worst_vertices(menu) and not solver.holds(better, spare)
+            assert sorted(better.vertices) == sorted(Hull(game, better.vertices).vertices)
             meets("a worst vertex is spare")
+
+
+@exact("lem-4.4", cases=["the worst cell is new"], share=0.4)
+def adding_the_worst_cell_to_a_menu_leaves_it_dominated(draw: Draw) -> None:
+    """The verdict may not be "undecided" here, unless there is no time."""
+    game = draw(regular_games(2, 2))
+    rest = with_best_profile(draw(minimal_menus(game)))
+    cells = (product(unit(2, i), unit(2, j)) for i in range(2) for j in range(2))
+    worst, *tied = maximisers(negated(game.learner), cells)
+    if meets("the worst cell is new", not tied and not solver.holds(rest, worst)):
+        menu = Hull(game, [*rest.vertices, worst])
+        verdict = pareto_optimality(menu)
+        assert verdict.optimal is False and verdict.spare_vertex == worst
+        assert verdict.dominated_by and solver.dominates(verdict.dominated_by, menu)
+        assert pareto_optimality(menu, seconds=0).optimal in (None, False)
+
+
+@exact("lem-4.4", cases=["y is mixed"], share=0.2)
+def a_worst_vertex_that_alone_answers_its_row_is_kept(draw: Draw) -> None:
+    """Every menu inside this one must answer the second row with y."""
+    game, y = Game([[1, 0], [-1, "-1/2"]]), draw(distributions(2))
+    menu = with_best_profile(hull(game, [product(unit(2, i), y) for i in range(2)]))
+    assert worst_vertices(menu) == {product(unit(2, 1), y)}
+    assert pareto_optimality(menu).optimal is True
+    meets("y is mixed", max(y) < 1)
+
+
+@exact("thm-4.1")
+def a_menu_that_is_too_large_to_list_still_gets_its_verdict() -> None:
+    """Rock-paper-scissors on 21 actions, with one payoff raised to make the best one unique."""
+    rows = [[(j - i + 10) % 21 - 10 for j in range(21)] for i in range(21)]
+    rows[0][10] += 1
+    game = Game(rows)
+    verdict = pareto_optimality(no_regret_menu(game))
+    spare = verdict.spare_vertex
+    assert verdict.optimal is False and verdict.dominated_by is None and spare is not None
+    assert regret_by_maps(game.learner, spare) <= 0 and spare not in no_swap_regret_menu(game)
+    assert worth(game.learner, spare) == zero_sum(game).value
 
 
 @exact("lem-4.2")
@@ -63,35 +104,3 @@ def with_one_optimizer_action_only_the_best_points_are_optimal() -> None:
         if not optimal:
             better = verdict.dominated_by
             assert better and len(better.vertices) == 1 and solver.dominates(better, menu)
-
-
-def some_offers_earn_more(game: Game, belief: Belief, earned: Fraction) -> bool:
-    """No-regret profiles, one for each optimizer, that it likes no less than the rest or M_NSR."""
-    offers = [reals(f"offer{k}_", game.m * game.n) for k in range(len(belief.weights))]
-    conditions = [cell >= 0 for cell in flatten(offers)] + [z3.Sum(own) == 1 for own in offers]
-    for u, own in zip(belief.optimizers, offers, strict=True):
-        conditions += [linear_form(flatten(h), own) >= 0 for h in no_regret_menu(game).half_spaces]
-        rivals = [linear_form(flatten(u), other) for other in offers]
-        rivals += [real(worth(u, vertex)) for vertex in no_swap_regret_menu(game).vertices]
-        conditions += [linear_form(flatten(u), own) >= rival for rival in rivals]
-    values = [linear_form(flatten(game.learner), own) for own in offers]
-    return solver.satisfiable(*conditions, linear_form(belief.weights, values) > real(earned))
-
-
-@exact("thm-4.1", cases=["it beats M_NSR"], share=0.4)
-def the_menu_designed_for_a_belief_is_optimal_and_best_against_it(draw: Draw) -> None:
-    game = draw(perturbed_contracts() | contested_games(2))
-    drawn = st.tuples(st.integers(1, 3), payoff_matrices(game.shape))
-    entries: list[tuple[int, Matrix]] = draw(st.lists(drawn, min_size=2, max_size=3))
-    designed, least = design(game, entries), no_swap_regret_menu(game)
-    menu, mass = designed.menu, sum(weight for weight, _ in entries)
-    assert solver.includes(menu, least) and worst_vertices(menu) == worst_vertices(least)
-    assert all(regret_by_maps(game.learner, vertex) <= 0 for vertex in menu.vertices)
-    assert sorted(Hull(game, menu.vertices).vertices) == sorted(menu.vertices)
-
-    values = [learner_value(menu, u) for _, u in entries]
-    assert [outcome.learner for outcome in designed.outcomes] == values
-    assert designed.learner * mass == sum(w * learner_value(menu, u) for w, u in entries)
-    belief = Belief.of(game, entries)
-    assert not some_offers_earn_more(game, belief, designed.learner)
-    meets("it beats M_NSR", designed.learner > belief.learner_value(least))

@@ -15,11 +15,12 @@ from paretomenus.games.profiles import product
 from paretomenus.games.values import zero_sum
 from paretomenus.learners import FollowTheLeader
 from paretomenus.learners.informed.protocol import Transcript
-from paretomenus.learners.play import play
+from paretomenus.learners.play import History, play
 from paretomenus.learners.protocol import Array, LearnerFactory
 from paretomenus.mean_based.menu import mean_based_menu
 from paretomenus.mean_based.states import A, B, C
 from paretomenus.menus.no_regret import no_regret_menu
+from paretomenus.statements.section_2 import mean_based_violation
 from paretomenus.statements.section_5 import (
     game_where_ftrl_is_dominated,
     route_along,
@@ -33,6 +34,7 @@ from paretomenus_properties.oracles.brute_force import (
     swap_regret_by_maps,
     worth,
 )
+from paretomenus_properties.oracles.simulation import ROUNDING
 from paretomenus_properties.oracles.trajectories import is_valid, profile_of
 from paretomenus_properties.oracles.unknowns import AnyPerturbedContract
 from paretomenus_properties.statements.section_4 import assert_dominated_by_a_menu
@@ -77,6 +79,30 @@ def mean_based_learners_follow_a_trajectory(draw: Draw) -> None:
     assert l1_distance(reached, profile_of(trajectory, game.n)) <= route.radius
     changes = len(set(trajectory.fingerprint)) > 1
     meets("the response changes, and the radius is below 1/4", changes and route.radius < 1 / 4)
+
+
+@simulated("lem-5.2", cases=["some rounds are clear, and some are not"], share=0.4)
+def the_radius_covers_the_worst_mean_based_learner(draw: Draw) -> None:
+    """It gives γ to each action that trails, and everything to any other that does not."""
+    game, horizon = draw(perturbed_contracts() | contested_games()), 2000
+    trajectory, root = draw(trajectories(game, 3)), 1 / draw(st.sampled_from([8, 16, 32]))
+    gamma = root**2
+    route = route_along(game, trajectory, horizon, gamma)
+    payoffs, intended = route.schedule.payoffs, np.eye(game.n)[route.schedule.responses]
+    scores = payoffs.cumsum(axis=0) - payoffs
+    rivals = np.where(intended, -np.inf, scores)
+    clear = (scores * intended).sum(axis=1) - rivals.max(axis=1) >= gamma * horizon
+    wavering = gamma + intended * (1 - game.n * gamma)
+    worst = np.where(clear[:, np.newaxis], wavering, np.eye(game.n)[rivals.argmax(axis=1)])
+    assert mean_based_violation(History(payoffs, worst), gamma) is None
+
+    reached = Transcript(route.schedule.strategies, worst).profile
+    assert l1_distance(reached, profile_of(trajectory, game.n)) <= route.radius
+    # The radius is the schedule's own error, plus what this learner loses, and hardly more.
+    error = 2 * root + 2 * len(trajectory.segments) / horizon
+    spare = route.radius - error - abs(worst - intended).sum() / horizon
+    assert -ROUNDING <= spare <= 2 * (game.n - 1) * gamma * (1 - clear.mean()) + ROUNDING
+    meets("some rounds are clear, and some are not", 0 < clear.mean() < 1)
 
 
 def assert_reaches_a_worst_point_with_swap_regret(game: Game) -> Matrix:

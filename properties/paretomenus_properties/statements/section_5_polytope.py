@@ -144,6 +144,7 @@ def the_primitive_parts_add_up(draw: Draw) -> None:
         assert mixed_profile(parts, game.n) == profile_of(whole, game.n)
         assert all(is_valid(game.learner, part) and is_primitive(part) for _, part in parts)
         assert parts[0][1].start is None and all(is_spiral(part) for _, part in parts[1:])
+        assert [s for _, part in parts for s in part.segments] == list(whole.segments)
         meets("a spiral is peeled off", is_proper(game.learner, whole) and len(parts) > 1)
 
 

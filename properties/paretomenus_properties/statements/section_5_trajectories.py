@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 import z3
@@ -16,7 +17,8 @@ from paretomenus.mean_based import rewrites
 from paretomenus.mean_based.fingerprints import best_trajectory
 from paretomenus.mean_based.menu import mean_based_menu
 from paretomenus.mean_based.schedules import best_run, schedule
-from paretomenus.mean_based.trajectories import Trajectory, is_spiral, is_valid
+from paretomenus.mean_based.states import A, B, C
+from paretomenus.mean_based.trajectories import Segment, Trajectory, is_spiral, is_valid
 from paretomenus.menus.menu import Hull
 from paretomenus.menus.no_swap_regret import no_swap_regret_menu
 from paretomenus.statements.section_5 import trajectory_to_a_worst_point
@@ -77,6 +79,25 @@ def a_schedule_keeps_near_the_profile_and_gives_its_responses_the_lead(draw: Dra
     meets("the response changes", len(set(path.fingerprint)) > 1)
 
 
+@exact("lem-5.2", cases=["a spiral", "the response changes"], share=0.5)
+def outside_the_slack_each_response_leads_strictly(draw: Draw) -> None:
+    """A lead is concave along a phase, so it is enough to look at both ends."""
+    game, horizon = draw(contested_games(2, (2, 3))), 10**12
+    path = draw(trajectories(game, 4) | spirals(game, 2))
+    slack = Fraction(1, draw(st.integers(2, 9)))
+    played = Trajectory(schedule(game, path, horizon, slack).phases)
+    ends = pairwise(by_definition.leaders(game.learner, x) for x in by_definition.averages(played))
+    unclear = (
+        phase.duration
+        for phase, (before, after) in zip(played.segments, ends, strict=True)
+        if not before == after == {phase.response}
+    )
+    assert sum(unclear) <= slack * horizon + len(played.segments)
+    assert all(phase.duration > 0 for phase in played.segments)
+    meets("a spiral", path.start is not None)
+    meets("the response changes", len(set(path.fingerprint)) > 1)
+
+
 @simulated("lem-5.2")
 def the_default_slack_vanishes_and_the_leader_is_led_to_the_worst_point() -> None:
     game = CONTRACT.against([[0, 1, 0], [0, 0, 1]])
@@ -105,6 +126,8 @@ def validity_and_the_normal_forms_agree_with_their_definitions(draw: Draw) -> No
     *before, last = path.segments
     idle = replace(path, segments=(*before, last, replace(last, duration=Fraction(0))))
     assert is_valid(u, idle) and not is_valid(u, Trajectory(idle.segments[-1:]))
+    assert alternating_form(idle) == alternating_form(path)
+    assert not is_spiral(Trajectory(idle.segments[-1:], path.states[-1]))
     for other in (
         replace(last, response=draw(st.integers(0, game.n - 1))),
         replace(last, x=draw(distributions(game.m))),
@@ -115,6 +138,30 @@ def validity_and_the_normal_forms_agree_with_their_definitions(draw: Draw) -> No
         changed = replace(path, segments=(*before, other))
         assert is_valid(u, changed) == by_definition.is_valid(u, changed)
         meets("still valid" if is_valid(u, changed) else "no longer valid")
+
+
+@exact("lem-5.6", cases=["it is split"], share=0.5)
+def segments_of_no_duration_change_no_decomposition(draw: Draw) -> None:
+    game = draw(perturbed_contracts() | contested_games(2))
+    path = draw(trajectories(game, 3))
+    first, last = (path.segments[end].stretched(Fraction(0)) for end in (0, -1))
+    parts = rewrites.split_at_boundary(game.learner, Trajectory((first, *path.segments, last)))
+    assert by_definition.mixed_profile(parts, game.n) == profile_of(path, game.n)
+    meets("it is split", len(parts) > 1)
+
+
+@exact("lem-5.5")
+def only_runs_along_a_ray_are_reordered() -> None:
+    """The state crosses from C's cone to A's, and then goes from B to A and back on their ray."""
+    row, tie = unit(2, 0), (Fraction(2, 3), Fraction(1, 3))
+    steps = (unit(2, 1), 2, C), (row, 1, C), (row, 3, B), (row, 2, A), (unit(2, 1), 1, A)
+    crossing = tuple(Segment(x, Fraction(duration), b) for x, duration, b in steps)
+    run = tuple(Segment(tie, Fraction(1), b) for b in (B, A, B))
+    path, u = Trajectory(crossing + run), CONTRACT.learner
+    shortened = rewrites.with_short_runs(path)
+    assert by_definition.is_valid(u, path) and by_definition.is_valid(u, shortened)
+    assert shortened.fingerprint == (C, B, A, B)
+    assert rewrites.is_proper(u, shortened) and not rewrites.is_proper(u, alternating_form(path))
 
 
 @exact("lem-5.10", cases=["no such trajectory"], share=0.4)
@@ -132,7 +179,7 @@ def the_linear_program_of_a_fingerprint_finds_its_best_corner(draw: Draw) -> Non
         assert worth(u, profile_of(best, game.n)) == max(
             worth(u, profile_of(corner, game.n)) for corner in corners
         )
-        assert best.start is None or by_definition.is_spiral(best)
+        assert best.duration == 1 and (best.start is None or by_definition.is_spiral(best))
 
 
 @exact("lem-5.10")

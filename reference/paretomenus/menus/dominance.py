@@ -54,7 +54,7 @@ def better_at(first: Menu, second: Menu) -> Matrix | None:
     if not any(separations):
         return None
     swept = (better_along(first, second, u) for u in separations if u)
-    witness = next(filter(None, swept), None) or _better_at_some_vertices(first, second)
+    witness = next(filter(None, swept), None) or better_at_some_vertices(first, second)
     return _simplified(first, second, witness) if witness else None
 
 
@@ -98,7 +98,7 @@ def _likely_witnesses(menu: Menu) -> Iterator[Matrix]:
         yield tilted(game, reshape(noise, game.n), t)
 
 
-def _better_at_some_vertices(first: Menu, second: Menu) -> Matrix | None:
+def better_at_some_vertices(first: Menu, second: Menu) -> Matrix | None:
     """By Theorem C.6 ties can be ignored, so a witness singles out one vertex of each menu."""
     u_learner = first.game.learner
     rivals = [(w, payoff(u_learner, w), w in first) for w in second.vertices]

@@ -117,10 +117,8 @@ def _by_theorem_4_1(menu: Menu) -> Optimality | None:
 
 
 def without_vertex(menu: Menu, spare: Matrix, limit: int = MAX_RAYS) -> Menu:
-    """The hull of the other vertices, with those of M_NSR. It keeps a no-regret menu feasible."""
-    kept = dict.fromkeys(v for v in menu.list_vertices(limit) if v != spare)
-    added = [v for v in no_swap_regret_menu(menu.game).vertices if v != spare and v not in kept]
-    return Hull(menu.game, [*kept, *added], extreme=not added)
+    """The hull of the other vertices. Between M_NSR and M_NR they include those of M_NSR."""
+    return Hull(menu.game, [v for v in menu.list_vertices(limit) if v != spare], extreme=True)
 
 
 def _worst_vertex_with_weak_action(menu: Menu) -> Matrix | None:
