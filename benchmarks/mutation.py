@@ -51,8 +51,8 @@ MODULES = {
     "deviations": "*",
     "statements": "section_* appendix_* lecture_*",
 }
-SECONDS = 10
-"""A mutant that has used this much CPU time starts no further property, and has survived."""
+SECONDS = 20
+"""The CPU time that a property may take beyond five times its usual. It includes compiling."""
 MEMORY = 4 * 2**30
 BLUNT = "argument.removal", "assignment", "lambda"
 """Operators that put None for a value, or drop an argument. Most of their mutants raise at once."""
@@ -221,13 +221,11 @@ def run_mutant(path, source, is_compiled, covering):
         declared = named_properties()
     except Exception:
         return "failed", "import"
-    for seconds, name in covering:
-        if process_time() > SECONDS:
-            return "survived", "out of time"
+    for _, seconds, name in covering:
         signal.setitimer(signal.ITIMER_PROF, SECONDS + 5 * seconds)
         if failure := failure_of(declared[name]):
             return "failed", f"{name}: {failure.splitlines()[0]}"
-    return "survived", "every property that runs it"
+    return "survived", ""
 
 
 def judge(job):
@@ -240,12 +238,13 @@ def judge(job):
 
 
 def job_of(mutant, traces):
+    """The properties that run it: those that need not compile it, then the rest; cheapest first."""
     covering = sorted(
-        (seconds, name)
+        (mutant.is_among(compiled), seconds, name)
         for name, (seconds, run, compiled) in traces.items()
         if mutant.is_among(run) or mutant.is_among(compiled)
     )
-    is_compiled = any(mutant.is_among(compiled) for *_, compiled in traces.values())
+    is_compiled = any(compiles for compiles, *_ in covering)
     return mutant.path, mutant.source, is_compiled, covering
 
 
@@ -278,13 +277,13 @@ def enter(folder):
 
 def report(mutants, outcomes):
     counts = defaultdict(Counter)
-    for index, (outcome, reason) in sorted(outcomes.items()):
+    for index, (outcome, _) in sorted(outcomes.items()):
         mutant = mutants[index]
         kind = "None or no argument" if mutant.operator in BLUNT else "other changes"
         for group in mutant.path.parts[2], kind, "all":
             counts[group][outcome] += 1
         if outcome in ("survived", "not run"):
-            print(f"{mutant.path}:{mutant.lines[0]} {outcome} {reason}\n{mutant.change}\n")
+            print(f"{mutant.path}:{mutant.lines[0]} {outcome}\n{mutant.change}\n")
     kinds = "failed", "timed out", "crashed", "survived", "not run"
     groups = *MODULES, "None or no argument", "other changes", "all"
     rows = [[group, *(counts[group][kind] for kind in kinds)] for group in groups]

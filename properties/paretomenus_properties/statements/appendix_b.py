@@ -15,9 +15,10 @@ from paretomenus_properties.strategies.menus import menus
 @exact("lem-B.1", cases=["the distribution favours the first", "no single optimizer does"])
 def a_distribution_favours_a_menu_only_if_one_of_its_optimizers_does(draw: Draw) -> None:
     game = draw(games((2, 3), (2, 3)))
-    first = draw(menus(game))
-    second = draw(menus(game) | st.just(with_best_profile(first)))
-    us = draw(st.lists(payoff_matrices(game.shape), min_size=1, max_size=4))
+    menu = draw(menus(game))
+    other = draw(menus(game) | st.just(with_best_profile(menu)))
+    first, second = draw(st.permutations([other, menu]))
+    us = draw(st.lists(payoff_matrices(game.shape), min_size=2, max_size=4))
     belief = Belief(draw(distributions(len(us))), tuple(us))
     gains = [learner_value(first, u) - learner_value(second, u) for u in us]
     gain = sum(weight * each for weight, each in zip(belief.weights, gains, strict=True))

@@ -1,7 +1,6 @@
 """Further properties of Section 3: values, inclusion, dominance and the condition."""
 
 from fractions import Fraction
-from functools import partial
 from itertools import permutations
 from math import sqrt
 
@@ -17,6 +16,7 @@ from paretomenus.exact.linear import (
     negated,
     squared_distance,
     transpose,
+    uniform,
     unit,
 )
 from paretomenus.exact.lp import LinearProgram, weighted_sum
@@ -51,6 +51,7 @@ from paretomenus_properties.strategies.games import (
     contested_games,
     games,
     payoff_matrices,
+    perturbed_contracts,
     profiles,
 )
 from paretomenus_properties.strategies.menus import menus, points_of, polytopes, shaved
@@ -59,8 +60,7 @@ from paretomenus_properties.strategies.menus import menus, points_of, polytopes,
 def polytopes_of_any_kind(game: Game) -> st.SearchStrategy[Menu]:
     by_half_spaces = polytopes(game).map(lambda drawn: cut_out(game, drawn.half_spaces))
     named = st.sampled_from([no_regret_menu, no_swap_regret_menu]).map(lambda menu: menu(game))
-    added = st.lists(points_of(no_regret_menu(game)), min_size=1, max_size=2)
-    return polytopes(game) | by_half_spaces | named | added.map(partial(Extended, game))
+    return polytopes(game) | by_half_spaces | named
 
 
 @exact("lem-3.1", cases=["the optimizer is indifferent"], share=0.8)
@@ -118,6 +118,23 @@ def inclusion_and_distance_agree_with_their_definitions(draw: Draw) -> None:
     meets("outside" if not inside else "equal" if around else "strictly inside")
 
 
+@exact("lem-3.5", cases=["only the extension holds it", "outside"], share=0.4)
+def m_nsr_with_added_profiles_is_their_hull(draw: Draw) -> None:
+    game = draw(perturbed_contracts() | contested_games(2))
+    least, largest = no_swap_regret_menu(game), no_regret_menu(game)
+    added = draw(st.lists(points_of(largest), min_size=1, max_size=3))
+    menu, listed = Extended(game, added), Hull(game, [*least.vertices, *added])
+    assert sorted(menu.vertices) == sorted(listed.vertices)
+    u = draw(payoff_matrices(game.shape))
+    assert menu.value(u).learner == learner_value(listed, u)
+    between = combine_matrices(uniform(2), [added[0], draw(points_of(least))])
+    for point in (between, draw(points_of(largest))):
+        inside = solver.holds(listed, point)
+        assert (point in menu) == inside
+        meets("only the extension holds it", inside and point not in least)
+        meets("outside", not inside)
+
+
 RELATIONS = {
     (True, False): "dominates",
     (False, True): "dominated",
@@ -147,7 +164,7 @@ def menus_that_barely_differ_are_told_apart(draw: Draw) -> None:
     meets(comparison.relation)
 
 
-@exact("lem-4.4", cases=["some tilt favours the first", "none does"], share=0.6)
+@exact("lem-4.4", cases=["some tilt favours the first", "none does"])
 def the_search_along_a_line_of_payoffs_misses_no_tilt(draw: Draw) -> None:
     game = draw(games(2, 2))
     first, second = draw(polytopes(game, 3)), draw(polytopes(game, 3))

@@ -5,6 +5,7 @@ from fractions import Fraction
 from hypothesis import strategies as st
 
 from paretomenus.exact.linear import negated, unit
+from paretomenus.games.examples import CONTRACT
 from paretomenus.games.game import Game
 from paretomenus.games.profiles import product
 from paretomenus.games.values import zero_sum
@@ -79,6 +80,20 @@ def a_worst_vertex_that_alone_answers_its_row_is_kept(draw: Draw) -> None:
     assert worst_vertices(menu) == {product(unit(2, 1), y)}
     assert pareto_optimality(menu).optimal is True
     meets("y is mixed", max(y) < 1)
+
+
+@exact("lem-4.4")
+def a_weakly_dominated_action_matters_only_at_a_worst_point() -> None:
+    """In game (4), A ties with B at the zero-sum value, and B with C above it."""
+    low, high = (
+        no_swap_regret_menu(Game([(*row, (row[j] + row[j + 1]) / 2) for row in CONTRACT.learner]))
+        for j in range(2)
+    )
+    better = pareto_optimality(low).dominated_by
+    assert better and feasibility(better).feasible and solver.dominates(better, low)
+    assert pareto_optimality(high).optimal is True
+    for vertex in worst_vertices(high):
+        assert feasibility(shaved(high, vertex, Fraction(1, 100))).feasible is False
 
 
 @exact("thm-4.1")

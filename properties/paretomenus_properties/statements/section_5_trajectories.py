@@ -126,7 +126,9 @@ def validity_and_the_normal_forms_agree_with_their_definitions(draw: Draw) -> No
     *before, last = path.segments
     idle = replace(path, segments=(*before, last, replace(last, duration=Fraction(0))))
     assert is_valid(u, idle) and not is_valid(u, Trajectory(idle.segments[-1:]))
-    assert alternating_form(idle) == alternating_form(path)
+    pause = Segment(last.x, Fraction(0), (last.response + 1) % game.n)
+    paused = replace(path, segments=(*before, pause, last))
+    assert alternating_form(paused) == alternating_form(path)
     assert not is_spiral(Trajectory(idle.segments[-1:], path.states[-1]))
     for other in (
         replace(last, response=draw(st.integers(0, game.n - 1))),
@@ -152,16 +154,15 @@ def segments_of_no_duration_change_no_decomposition(draw: Draw) -> None:
 
 @exact("lem-5.5")
 def only_runs_along_a_ray_are_reordered() -> None:
-    """The state crosses from C's cone to A's, and then goes from B to A and back on their ray."""
-    row, tie = unit(2, 0), (Fraction(2, 3), Fraction(1, 3))
-    steps = (unit(2, 1), 2, C), (row, 1, C), (row, 3, B), (row, 2, A), (unit(2, 1), 1, A)
-    crossing = tuple(Segment(x, Fraction(duration), b) for x, duration, b in steps)
-    run = tuple(Segment(tie, Fraction(1), b) for b in (B, A, B))
-    path, u = Trajectory(crossing + run), CONTRACT.learner
+    """Play alternates on the ray where B ties with C, and then N takes it through B to A."""
+    u, tie = CONTRACT.learner, (Fraction(1, 3), Fraction(2, 3))
+    run = tuple(Segment(tie, Fraction(1), response) for response in (C, B, C))
+    crossing = Segment(unit(2, 0), Fraction(3), B), Segment(unit(2, 0), Fraction(1), A)
+    path = Trajectory(run + crossing)
     shortened = rewrites.with_short_runs(path)
     assert by_definition.is_valid(u, path) and by_definition.is_valid(u, shortened)
-    assert shortened.fingerprint == (C, B, A, B)
-    assert rewrites.is_proper(u, shortened) and not rewrites.is_proper(u, alternating_form(path))
+    assert shortened.fingerprint == (B, C, B, A)
+    assert rewrites.is_proper(u, Trajectory(run[:2])) and not rewrites.is_proper(u, Trajectory(run))
 
 
 @exact("lem-5.10", cases=["no such trajectory"], share=0.4)
