@@ -5,11 +5,21 @@ and dominated actions are common, and half have distinct entries from a finer on
 """
 
 from fractions import Fraction
+from itertools import combinations
 from typing import TypeAlias
 
 from hypothesis import strategies as st
 
-from paretomenus.exact.linear import Matrix, Vector, combine, flatten, normalized, reshape, unit
+from paretomenus.exact.linear import (
+    Matrix,
+    Vector,
+    combine,
+    flatten,
+    normalized,
+    reshape,
+    squared_distance,
+    unit,
+)
 from paretomenus.games.assumptions import best_cells, weakly_dominated_actions
 from paretomenus.games.examples import MAX_PERTURBATION, perturbed_contract
 from paretomenus.games.game import Game
@@ -72,7 +82,12 @@ def contested_games(draw: st.DrawFn, m: Size = (2, 3), n: Size = 3) -> Game:
     points = draw(st.lists(distributions(height), min_size=width, max_size=width, unique=True))
     tilt = draw(payoff_matrices((1, height)))[0]
     columns = [[2 * x_i - sum(x_k * x_k for x_k in x) for x_i in x] for x in points]
-    return made_regular(Game([[c[i] + tilt[i] / 2 for c in columns] for i in range(height)]))
+    rows = [[column[i] + tilt[i] / 2 for column in columns] for i in range(height)]
+    (i, j), *tied = best_cells(Game(rows))
+    if tied:  # At x_j, action j leads k by ‖x_j − x_k‖², so a smaller nudge buries no action.
+        distances = (squared_distance(*pair) for pair in combinations(points, 2))
+        rows[i][j] += min(distances, default=Fraction(1)) / 2
+    return made_regular(Game(rows))
 
 
 @st.composite

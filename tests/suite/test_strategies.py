@@ -1,0 +1,21 @@
+"""Researchers rely on what the public strategies promise."""
+
+from hypothesis import given, settings
+
+from paretomenus.games.assumptions import broken_assumptions, strict_incentive
+from paretomenus_properties.strategies.games import contested_games, regular_games
+
+
+def is_regular(game):
+    return not broken_assumptions(game) and all(abs(u) <= 1 for row in game.learner for u in row)
+
+
+@given(regular_games())
+def test_a_regular_game_meets_the_assumptions(game):
+    assert is_regular(game)
+
+
+@settings(max_examples=500)
+@given(contested_games(n=(2, 5)))
+def test_each_action_of_a_contested_game_can_lead_alone(game):
+    assert is_regular(game) and all(strict_incentive(game, j) for j in range(game.n))
