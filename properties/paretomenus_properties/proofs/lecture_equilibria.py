@@ -20,6 +20,7 @@ from paretomenus_properties.proofs import unknowns
 from paretomenus_properties.proving import FalseVariant, proved, proved_in_part
 
 ByProfile = Mapping[Profile, Any]
+ALL_DISTRIBUTIONS = "all real payoffs and all distributions"
 
 
 def any_table(name: str, players: int, actions: int) -> ByProfile:
@@ -75,15 +76,17 @@ def the_five_listed_points_are_the_vertices() -> FalseVariant:
     return lambda: last == 0
 
 
-@proved("phi-special-cases", "all real payoffs and all distributions", players=(2, 3), actions=2)
+@proved("phi-special-cases", ALL_DISTRIBUTIONS, players=3, actions=2)
+@proved("phi-special-cases", ALL_DISTRIBUTIONS, players=2, actions=(2, 3))
 def the_usual_gaps_are_those_over_the_maps(players: int, actions: int) -> FalseVariant:
     payoffs, joint = any_table("u", players, actions), any_table("μ", players, actions)
     player, maps = either(range(players)), list(product(range(actions), repeat=actions))
     gains = {deviation: gain(payoffs, joint, player, deviation) for deviation in maps}
-    coarse = coarse_correlated_gap(payoffs, joint, player)
-    assert is_greatest(coarse, (gains[each] for each in maps if len(set(each)) == 1))
-    assert is_greatest(correlated_gap(payoffs, joint, player), gains.values())
-    return lambda: is_greatest(coarse, gains.values())
+    constants = [each for each in maps if len(set(each)) == 1]
+    usual, deviations = either([(coarse_correlated_gap, constants), (correlated_gap, maps)])
+    gap = usual(payoffs, joint, player)
+    assert is_greatest(gap, (gains[each] for each in deviations))
+    return lambda: is_greatest(gap, gains.values())
 
 
 @proved(
@@ -103,7 +106,7 @@ def the_usual_gaps_are_those_over_the_maps(players: int, actions: int) -> FalseV
 def each_map_gains_in_the_average_what_it_gained_in_play(
     players: int, actions: int, rounds: int
 ) -> FalseVariant:
-    """So over any set Φ the greatest gains agree too."""
+    """Both the regret and the gap of a set Φ are defined as the greatest of these numbers."""
     payoffs, player = any_table("u", players, actions), either(range(players))
     history = [unknowns.matrix(f"round {t}", players, actions) for t in range(rounds)]
     weights: Any = [Fraction(1, rounds)] * rounds

@@ -51,7 +51,8 @@ def at_fixed_points_the_two_regrets_are_equal(n: int, rounds: int) -> FalseVaria
     inner, residual = parts_of_regret(deviation, proposals, plays, utilities)
     assert regret == inner + residual
     misses = [difference(image(m, x), x) for m, x in zip(proposals, plays, strict=True)]
-    assert residual == total(map(dot, utilities, misses))  # It vanishes with the misses.
+    assert residual == total(map(dot, utilities, misses))
+    assert regret == inner or any(miss != 0 for miss in flatten(misses))
     return lambda: regret == inner
 
 
