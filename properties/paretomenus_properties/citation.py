@@ -52,9 +52,10 @@ def sentence_for(result: Result, seed: int) -> str:
         return f"{name} is only cited: the software does not check it."
     parts = [f"{name} {_evidence(result, seed)}."]
     if result.status == "repaired":
+        printed = plain(entry.fields["As printed"]).replace("the errata", "the software's errata")
         parts.append(
             "The correction is this software's finding, which the source's authors have not"
-            f" confirmed. As printed: {plain(entry.fields['As printed'])}"
+            f" confirmed. As printed: {printed}"
         )
     if assumed := entry.fields.get("Assumes"):
         parts.append(f"Assumed: {plain(assumed)}")

@@ -9,6 +9,9 @@
 
 A property takes `draw`, or nothing if it concerns one fixed game. Its `cases` are the situations
 in which it has something to check; the run fails if too few examples meet one of them.
+
+A `supporting` property checks code that a statement rests on, and not the statement. It must pass,
+but its examples are not counted as evidence.
 """
 
 from collections.abc import Callable, Iterable
@@ -39,27 +42,30 @@ class Property:
     cases: tuple[str, ...] = ()
     share: float = 1
     """The fraction of the usual number of examples that it runs on; less for a costly one."""
+    supporting: bool = False
 
 
 _properties: dict[str, list[Property]] = {}
 cases_met: ContextVar[set[str]] = ContextVar("cases_met")
 
 
-def exact(statement_id: str, cases: Iterable[str] = (), share: float = 1) -> Callable[[F], F]:
+def exact(
+    statement_id: str, cases: Iterable[str] = (), share: float = 1, supporting: bool = False
+) -> Callable[[F], F]:
     """A property decided in rational arithmetic."""
-    return _declare(statement_id, "exact", cases, share)
+    return _declare(statement_id, "exact", cases, share, supporting)
 
 
 def simulated(
-    statement_id: str, cases: Iterable[str] = (), share: float = 0.25
+    statement_id: str, cases: Iterable[str] = (), share: float = 0.25, supporting: bool = False
 ) -> Callable[[F], F]:
     """A property of a limit or of floating-point play, checked at finite T by a derived bound."""
-    return _declare(statement_id, "simulated", cases, share)
+    return _declare(statement_id, "simulated", cases, share, supporting)
 
 
 def counterexample(statement_id: str) -> Callable[[F], F]:
     """Code that passes by showing the statement to be wrong as printed."""
-    return _declare(statement_id, "counterexample", (), 1)
+    return _declare(statement_id, "counterexample", (), 1, False)
 
 
 def meets(case: str, condition: bool = True) -> bool:
@@ -69,9 +75,11 @@ def meets(case: str, condition: bool = True) -> bool:
     return condition
 
 
-def _declare(statement_id: str, kind: Kind, cases: Iterable[str], share: float) -> Callable[[F], F]:
+def _declare(
+    statement_id: str, kind: Kind, cases: Iterable[str], share: float, supporting: bool
+) -> Callable[[F], F]:
     def register(function: F) -> F:
-        declared = Property(statement_id, kind, function, tuple(cases), share)
+        declared = Property(statement_id, kind, function, tuple(cases), share, supporting)
         _properties.setdefault(statement_id, []).append(declared)
         return function
 

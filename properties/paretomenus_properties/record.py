@@ -22,6 +22,11 @@ LIBRARIES = "hypothesis", "z3-solver", "python-flint", "numpy"
 """A run repeats exactly only with the same versions of these."""
 CAVEATS = {"assumes": "Assumes", "as_printed": "As printed", "not_computed": "Not computed"}
 """The fields of `spec/` that qualify a result, by their keys in the record."""
+GLOSSARY = (
+    "The *standing assumptions* are that the learner has one best pair of actions, and no action"
+    " that is a best response but never the only one. The *errata* are the software's"
+    " `spec/errata.md` and `spec/lecture-errata.md`."
+)
 
 
 @dataclass(frozen=True)
@@ -75,6 +80,7 @@ class Record:
             " as printed, by a finding that the authors have not confirmed; the evidence is then"
             " for the corrected statement. `cited` is not checked.",
             table,
+            GLOSSARY,
             *failures,
             *self._caveat_sections(),
         )

@@ -1,5 +1,6 @@
 """Check statements. `paretomenus verify` and `pytest properties` both come here."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -9,7 +10,7 @@ from paretomenus.statements.spec import entries, find
 from paretomenus.support.errors import InputError
 from paretomenus.support.parallel import in_parallel
 from paretomenus_properties.defaults import DEFAULT_EXAMPLES, DEFAULT_SEED
-from paretomenus_properties.harness import Kind, properties
+from paretomenus_properties.harness import Kind, Property, properties
 from paretomenus_properties.proving import check_proof, is_proved_whole, proofs_of, scope_of
 from paretomenus_properties.runner import run_property
 
@@ -25,8 +26,9 @@ class Result:
     scope: str | None
     """What was proved. It begins "in part only" if that is no more than a step."""
     examples: int
+    """Those that tested the statement itself, and not code that it rests on."""
     cases: dict[str, int]
-    """How many examples met each hypothesis."""
+    """How many of them met each hypothesis."""
     failure: str | None
     """What went wrong, the shrunk example, and the command that replays it."""
 
@@ -50,7 +52,8 @@ def verify_one(statement_id: str, seed: int, examples: int) -> Result:
     outcomes = [(checked.function.__name__, run.failure) for checked, run in runs.items()]
     outcomes += [(proof.function.__name__, check_proof(proof)) for proof in proofs_of(statement_id)]
     failures = [f"{name}: {failure}" for name, failure in outcomes if failure]
-    if not declared:
+    own = [runs[checked] for checked in _own(statement_id) if checked.kind != "counterexample"]
+    if not _own(statement_id):
         failures.append("it has no property")
     replay = f"Replay: paretomenus verify {statement_id} --seed {seed} --examples {examples}"
     return Result(
@@ -58,8 +61,8 @@ def verify_one(statement_id: str, seed: int, examples: int) -> Result:
         "fails" if failures else status_if_passing(statement_id),
         tested_evidence(statement_id) if failures else evidence_if_passing(statement_id),
         None if failures else scope_of(statement_id),
-        sum(run.examples for checked, run in runs.items() if checked.kind != "counterexample"),
-        {case: count for run in runs.values() for case, count in sorted(run.cases.items())},
+        sum(run.examples for run in own),
+        dict(sorted(sum((run.cases for run in own), Counter[str]()).items())),
         "\n".join([*failures, replay]) if failures else None,
     )
 
@@ -81,5 +84,9 @@ def tested_evidence(statement_id: str) -> Evidence | None:
     return "simulated" if "simulated" in _kinds(statement_id) else "exact"
 
 
+def _own(statement_id: str) -> list[Property]:
+    return [checked for checked in properties().get(statement_id, []) if not checked.supporting]
+
+
 def _kinds(statement_id: str) -> set[Kind]:
-    return {checked.kind for checked in properties().get(statement_id, [])}
+    return {checked.kind for checked in _own(statement_id)}

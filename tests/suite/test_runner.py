@@ -1,15 +1,17 @@
 """The suite must be able to fail, and must say how."""
 
 import shlex
+from dataclasses import replace
 from fractions import Fraction
 
 from hypothesis import strategies as st
 
 from paretomenus.games import profiles
 from paretomenus.statements import section_3
-from paretomenus_properties.harness import Property, meets
+from paretomenus_properties.harness import Property, meets, properties
 from paretomenus_properties.runner import run_property
 from paretomenus_properties.strategies.games import games
+from paretomenus_properties.verification import verify_one
 
 
 def test_a_false_claim_is_shrunk():
@@ -51,3 +53,20 @@ def test_a_wrong_implementation_fails_and_replays(run, monkeypatch):
 def test_workers_change_nothing(run_json):
     words = "verify", "lem-4.5", "E.11", "--examples", 10
     assert run_json(*words, "--jobs", 1) == run_json(*words, "--jobs", 2)
+
+
+def test_only_a_statement_s_own_examples_count_and_cases_add_up(monkeypatch):
+    def checking(name, **options):
+        def check(draw):
+            meets("any", draw(st.integers()) is not None)
+
+        check.__name__ = name
+        return Property("lem-C.1", "exact", check, ("any",), **options)
+
+    declared = [checking("first"), checking("second"), checking("aside", supporting=True)]
+    monkeypatch.setitem(properties(), "lem-C.1", declared)
+    result = verify_one("lem-C.1", 0, 10)
+    assert (result.status, result.examples, result.cases) == ("holds", 20, {"any": 20})
+
+    declared[-1] = replace(declared[-1], cases=("never",))
+    assert verify_one("lem-C.1", 0, 10).status == "fails"

@@ -63,7 +63,7 @@ def every_subsequence_respects_the_constraints(draw: Draw) -> None:
         assert all(worth(half_space, profile) >= -allowed for half_space in half_spaces)
 
 
-@exact("lem-D.2", cases=["swap regret alone"])
+@exact("lem-D.2", cases=["swap regret alone"], supporting=True)
 def the_bounds_hold_just_the_profiles_without_that_regret(draw: Draw) -> None:
     game = draw(contested_games(2))
     profile = draw(points_of(no_regret_menu(game)) | profiles(game.shape))

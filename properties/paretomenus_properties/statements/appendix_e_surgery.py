@@ -76,7 +76,7 @@ def the_rewritten_play_seldom_lingers_and_has_nearly_the_same_profile(draw: Draw
     assert np.array_equal(surgery.moves[:start], moves[:start])
 
 
-@simulated("lem-E.9")
+@simulated("lem-E.9", supporting=True)
 def the_margin_is_the_greatest_of_the_tolerances() -> None:
     """In game (4), A and C differ from B by at most 1/3 a round."""
     for scale, horizon in (1, 10**6), (100, 10**6), (24, 100):

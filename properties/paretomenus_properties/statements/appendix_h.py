@@ -82,7 +82,7 @@ def hedge_is_no_regret_and_a_constant_is_not(draw: Draw) -> None:
 
 
 @simulated("def-H.3")
-@simulated("cor-H.12", share=0.1)
+@simulated("cor-H.12", share=0.1, supporting=True)
 def blum_mansour_keeps_its_swap_regret_bound_in_every_game(draw: Draw) -> None:
     game, horizon = draw(contested_games() | games(n=(2, 3))), 1000
     swap_regret = appendix_h.swap_regret_in(
@@ -200,7 +200,7 @@ def any_other_global_algorithm_loses_somewhere_to_a_no_swap_regret_one(draw: Dra
 
 
 @exact("def-H.9", cases=["the reader is caught"], share=0.5)
-@exact("cor-H.12", cases=["the reader is caught"], share=0.2)
+@exact("cor-H.12", cases=["the reader is caught"], share=0.2, supporting=True)
 def agnostic_algorithms_cannot_see_a_row_that_is_never_played(draw: Draw) -> None:
     drawn = draw(games(n=(2, 3)))
     game = Game([[u / 2 for u in row] for row in drawn.learner])

@@ -48,7 +48,7 @@ def payoffs_of(game: Game, moves: Array) -> Array:
     return np.asarray(moves @ np.array(game.learner, float))
 
 
-@simulated("thm-3.9", cases=["levels on both sides of the digit"])
+@simulated("thm-3.9", cases=["levels on both sides of the digit"], supporting=True)
 def the_shortcut_gives_what_tree_swap_plays(draw: Draw) -> None:
     """The next two properties rely on it, as TreeSwap's bound is small only at a huge horizon."""
     branching, depth = draw(st.sampled_from([(5, 3), (3, 4), (12, 2), (7, 1)]))

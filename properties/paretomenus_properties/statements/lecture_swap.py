@@ -181,7 +181,7 @@ def blum_mansour_keeps_the_tighter_bound(draw: Draw) -> None:
     assert_kept(draw, promise, n, horizon, sqrt(2 * n * log(n) / horizon))
 
 
-@simulated("phi-blum-mansour", share=0.06)
+@simulated("phi-blum-mansour", share=0.06, supporting=True)
 def with_many_actions_its_plays_are_still_fixed_points(draw: Draw) -> None:
     """Here the fixed point is first sought by iteration."""
     n, horizon = draw(st.integers(60, 90)), 12
@@ -190,7 +190,7 @@ def with_many_actions_its_plays_are_still_fixed_points(draw: Draw) -> None:
     assert_hedge_by_column(record.means, record.utilities, sqrt(2 * n * log(n) / horizon))
 
 
-@simulated("phi-stochastic-matrices", share=0.1)
+@simulated("phi-blum-mansour", share=0.1, supporting=True)
 def iteration_stops_only_at_a_fixed_point(draw: Draw) -> None:
     """Three matrices: a mixture of replacements, one that moves one action, one that mixes."""
     n, weight = draw(st.integers(24, 30)), draw(st.sampled_from([0.5, 3.0]))

@@ -72,7 +72,7 @@ def each_level_is_fed_block_averages_and_restarts_after_k(draw: Draw) -> None:
     meets("three levels or more", depth >= 3)
 
 
-@exact("phi-treeswap-horizon")
+@exact("phi-treeswap-horizon", supporting=True)
 def by_default_both_the_depth_and_the_branching_grow() -> None:
     """D is near ln T / ln ln T, and K is the least with K^D ≥ T."""
     for horizon, depth in (1, 3), (1000, 4), (10**5, 5), (10**9, 7), (10**15, 10):

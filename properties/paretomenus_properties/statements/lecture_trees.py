@@ -54,7 +54,7 @@ from paretomenus_properties.strategies.trees import (
 )
 
 
-@exact("phi-regret-to-equilibrium", share=0.4)
+@exact("phi-regret-to-equilibrium", share=0.4, supporting=True)
 def the_sequence_form_pays_what_the_game_does(draw: Draw) -> None:
     table = draw(normal_form_games())
     shifted = NormalFormGame.from_arrays(*tensors(table) * 3 + draw(st.sampled_from([0, 7, -7])))
@@ -82,7 +82,7 @@ def the_sequence_form_pays_what_the_game_does(draw: Draw) -> None:
             assert origin == sorted([min(own), Fraction(0), max(own)])[1]
 
 
-@exact("phi-regret-to-equilibrium", share=0.2)
+@exact("phi-regret-to-equilibrium", share=0.2, supporting=True)
 def in_the_paper_s_games_the_optimizer_is_the_first_player(draw: Draw) -> None:
     game = draw(games())
     game = game.against(draw(payoff_matrices(game.shape)))
@@ -93,7 +93,7 @@ def in_the_paper_s_games_the_optimizer_is_the_first_player(draw: Draw) -> None:
         assert earned == np.array(x) @ np.array(u) @ np.array(y)
 
 
-@exact("phi-regret-to-equilibrium", cases=["every strategy loses"], share=0.4)
+@exact("phi-regret-to-equilibrium", cases=["every strategy loses"], share=0.4, supporting=True)
 def the_dual_program_finds_the_value_of_a_best_response(draw: Draw) -> None:
     problem, program = draw(tree_problems()), LinearProgram()
     u = draw(utilities(problem)) - draw(st.integers(0, 1))
@@ -104,7 +104,7 @@ def the_dual_program_finds_the_value_of_a_best_response(draw: Draw) -> None:
     meets("every strategy loses", best < 0)
 
 
-@exact("phi-nonlinear-kuhn", cases=["a strategy", "no strategy"], share=0.5)
+@exact("phi-nonlinear-kuhn", cases=["a strategy", "no strategy"], share=0.5, supporting=True)
 def a_strategy_is_the_mean_of_independent_choices(draw: Draw) -> None:
     problem = draw(tree_problems())
     x, pure = draw(flows(problem)), problem.pure_strategies
@@ -120,7 +120,7 @@ def a_strategy_is_the_mean_of_independent_choices(draw: Draw) -> None:
         meets("a strategy" if is_strategy(problem, vector) else "no strategy")
 
 
-@exact("phi-degree-k", share=0.2)
+@exact("phi-degree-k", share=0.2, supporting=True)
 def features_are_the_products_that_the_mediators_can_read(draw: Draw) -> None:
     problem = draw(SMALL_PROBLEMS)
     play, pure = draw(mixtures(problem)), problem.pure_strategies
@@ -139,7 +139,7 @@ def features_are_the_products_that_the_mediators_can_read(draw: Draw) -> None:
     assert sizes == [Mediators(cube(3), 1).size, Mediators(cube(3), 2).size, 1 + 8 * 6]
 
 
-@simulated("phi-cfr", share=0.3)
+@simulated("phi-cfr", share=0.3, supporting=True)
 def each_variant_of_cfr_matches_its_own_regrets_at_every_point(draw: Draw) -> None:
     problem = draw(tree_problems())
     shown = [draw(utilities(problem)).astype(float) for _ in range(3)]
@@ -212,7 +212,7 @@ def by_default_round_t_averages_root_t_iterates(draw: Draw) -> None:
     assert isclose(maps.regret_bound(horizon), inner + 4 * sqrt(horizon))
 
 
-@exact("phi-hierarchy", share=0.2)
+@exact("phi-hierarchy", share=0.2, supporting=True)
 def a_history_in_floats_has_the_same_regrets(draw: Draw) -> None:
     problem, name = draw(SMALL_PROBLEMS), draw(st.sampled_from(HIERARCHY))
     plays, shown = draw(histories(problem, 2))

@@ -50,7 +50,7 @@ def a_regulariser_needs_no_closed_form(draw: Draw) -> None:
     assert isclose(ftrl_bound(n, horizon, regulariser, rate), bound, rel_tol=1e-6)
 
 
-@simulated("def-2.3", cases=["the leaders tie", "no weight at all"], share=1)
+@simulated("def-2.3", cases=["the leaders tie", "no weight at all"], share=1, supporting=True)
 def each_way_from_scores_to_a_strategy_meets_its_definition(draw: Draw) -> None:
     n, rate = draw(st.integers(1, 5)), draw(RATES)
     scores = np.array(draw(payoff_matrices((1, n)))[0], float)
@@ -66,7 +66,7 @@ def each_way_from_scores_to_a_strategy_meets_its_definition(draw: Draw) -> None:
     meets("no weight at all", not positive.any())
 
 
-@simulated("def-2.3")
+@simulated("def-2.3", supporting=True)
 def the_default_rates_vanish_as_one_over_root_t(draw: Draw) -> None:
     payoffs, rate = np.array(draw(PAYOFFS), float), draw(RATES)
     horizon, n = draw(st.integers(1, 10**6)), payoffs.shape[1]
@@ -93,7 +93,7 @@ def a_lead_of_exactly_gamma_t_counts_and_a_weight_of_exactly_gamma_is_allowed() 
         assert mean_based_violation(history, gamma=0.5) == violation
 
 
-@simulated("def-2.2")
+@simulated("def-2.2", supporting=True)
 def optimistic_and_anytime_hedge_weigh_actions_by_their_totals(draw: Draw) -> None:
     """So they are mean-based: the one is a round ahead of Hedge, and the other learns faster."""
     payoffs, rate = np.array(draw(PAYOFFS), float), draw(RATES)

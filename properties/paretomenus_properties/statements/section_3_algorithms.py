@@ -36,7 +36,7 @@ from paretomenus_properties.strategies.menus import menus, minimal_menus, points
 from paretomenus_properties.strategies.optimizers import cycles
 
 
-@simulated("lem-3.1", cases=["pure moves", "mixed moves"])
+@simulated("lem-3.1", cases=["pure moves", "mixed moves"], supporting=True)
 def the_finite_menu_is_the_hull_of_the_transcripts(draw: Draw) -> None:
     game, horizon = draw(games((1, 3), 2)), draw(st.integers(2, 3))
     moves = draw(st.none() | st.lists(distributions(game.m), min_size=2, max_size=2))
@@ -49,7 +49,7 @@ def the_finite_menu_is_the_hull_of_the_transcripts(draw: Draw) -> None:
     assert abs(listed - played) <= ROUNDING and menu.complete is (game.m == 1)
 
 
-@simulated("lem-3.1")
+@simulated("lem-3.1", supporting=True)
 def mixed_moves_add_to_the_menu_of_the_grim_trigger() -> None:
     """A little weight on A pulls the trigger at almost no cost. Cells are AP, AQ, BP and BQ."""
     game, pure = Game([[0, 0], [0, 0]]), [unit(2, 0), unit(2, 1)]
@@ -64,7 +64,7 @@ def mixed_moves_add_to_the_menu_of_the_grim_trigger() -> None:
     assert play_game(Alternate, game, pure * 2).ys[:, 0].tolist() == [1, 0, 1, 0]
 
 
-@simulated("thm-3.3", cases=["it holds M_NSR", "it does not"], share=0.3)
+@simulated("thm-3.3", cases=["it holds M_NSR", "it does not"], share=0.3, supporting=True)
 def the_fallback_of_a_menu_s_algorithm_has_a_smaller_menu(draw: Draw) -> None:
     game = draw(games((2, 3), 2))
     menu, moves = draw(menus(game)), draw(cycles(game, 9)).moves(9)
@@ -75,7 +75,7 @@ def the_fallback_of_a_menu_s_algorithm_has_a_smaller_menu(draw: Draw) -> None:
     assert np.array_equal(played.ys[1:], play_game(fallback, game, moves).ys)
 
 
-@simulated("lem-3.4", cases=["the profile is outside"], share=0.5)
+@simulated("lem-3.4", cases=["the profile is outside"], share=0.5, supporting=True)
 def blackwell_keeps_every_outcome_behind_the_supporting_plane(draw: Draw) -> None:
     game, rounds = draw(games((1, 3), (2, 3))), draw(st.integers(1, 6))
     polytope, moves = draw(minimal_menus(game)), draw(cycles(game, 7)).moves(rounds + 1)
@@ -109,7 +109,9 @@ def is_within_one_round(menu: Menu, counts: list[int]) -> bool:
     return solver.satisfiable(inside, *(e <= 1 for e in errors), *(e >= -1 for e in errors))
 
 
-@simulated("lem-3.5", cases=["refused", "kept to the end", "broken off"], share=0.8)
+@simulated(
+    "lem-3.5", cases=["refused", "kept to the end", "broken off"], share=0.8, supporting=True
+)
 def a_granted_request_is_kept_until_the_first_wrong_move(draw: Draw) -> None:
     game, horizon = draw(games((2, 3), 2)), draw(st.sampled_from([40, 63, 64, 80]))
     menu, agreement = draw(minimal_menus(game)), Agreement(game.m, game.n, horizon)
@@ -141,7 +143,7 @@ def a_granted_request_is_kept_until_the_first_wrong_move(draw: Draw) -> None:
     meets("kept to the end" if kept == horizon else "broken off" if granted else "refused")
 
 
-@simulated("thm-3.6")
+@simulated("thm-3.6", supporting=True)
 def the_internal_regret_learner_plays_fixed_points_of_hedge_over_replacements(draw: Draw) -> None:
     drawn = np.array(draw(payoff_matrices((5, draw(st.integers(2, 4))))), float)
     payoffs = np.tile(drawn, draw(st.sampled_from([1, 20])))  # Many actions take another route.

@@ -63,7 +63,7 @@ def polytopes_of_any_kind(game: Game) -> st.SearchStrategy[Menu]:
     return polytopes(game) | by_half_spaces | named
 
 
-@exact("lem-3.1", cases=["the optimizer is indifferent"], share=0.8)
+@exact("lem-3.1", cases=["the optimizer is indifferent"], share=0.8, supporting=True)
 def the_value_of_a_polytope_is_that_of_its_best_vertex(draw: Draw) -> None:
     game = draw(games((1, 3), (2, 4)))
     menu, u = draw(polytopes_of_any_kind(game)), draw(payoff_matrices(game.shape))
@@ -96,7 +96,7 @@ def assert_is_nearest(menu: Menu, point: Matrix) -> Fraction:
     return menu.squared_distance(point)
 
 
-@exact("lem-3.5", cases=["strictly inside", "equal", "outside"], share=0.5)
+@exact("lem-3.5", cases=["strictly inside", "equal", "outside"], share=0.5, supporting=True)
 def inclusion_and_distance_agree_with_their_definitions(draw: Draw) -> None:
     game = draw(games(2, 2))
     menu, whole = draw(polytopes_of_any_kind(game)), cut_out(game, [])
@@ -118,7 +118,7 @@ def inclusion_and_distance_agree_with_their_definitions(draw: Draw) -> None:
     meets("outside" if not inside else "equal" if around else "strictly inside")
 
 
-@exact("lem-3.5", cases=["only the extension holds it", "outside"], share=0.4)
+@exact("lem-3.5", cases=["only the extension holds it", "outside"], share=0.4, supporting=True)
 def m_nsr_with_added_profiles_is_their_hull(draw: Draw) -> None:
     game = draw(perturbed_contracts() | contested_games(2))
     least, largest = no_swap_regret_menu(game), no_regret_menu(game)
@@ -164,7 +164,7 @@ def menus_that_barely_differ_are_told_apart(draw: Draw) -> None:
     meets(comparison.relation)
 
 
-@exact("lem-4.4", cases=["some tilt favours the first", "none does"])
+@exact("lem-4.4", cases=["some tilt favours the first", "none does"], supporting=True)
 def the_search_along_a_line_of_payoffs_misses_no_tilt(draw: Draw) -> None:
     game = draw(games(2, 2))
     first, second = draw(polytopes(game, 3)), draw(polytopes(game, 3))
@@ -207,7 +207,7 @@ def no_vertex_can_be_shaved_off_the_no_swap_regret_menu(draw: Draw) -> None:
     meets("a mixed x is lost", max(x) < 1)
 
 
-@exact("lem-3.8", cases=["weakly dominated", "the best profile ties"], share=0.6)
+@exact("lem-3.8", cases=["weakly dominated", "the best profile ties"], share=0.6, supporting=True)
 def just_the_actions_that_can_lead_alone_can_be_steered_to(draw: Draw) -> None:
     game = draw(games((1, 3), (1, 4)))
     x = reals("x", game.m)

@@ -62,7 +62,7 @@ def assert_is_the_best_extension(designed: Design, least: Menu, belief: Entries)
     assert not some_offers_earn_more(least, belief, designed.learner)
 
 
-@exact("thm-4.1", cases=["it beats M_NSR"], share=0.4)
+@exact("thm-4.1", cases=["it beats M_NSR"], share=0.4, supporting=True)
 def the_menu_designed_for_a_belief_is_optimal_and_best_against_it(draw: Draw) -> None:
     game = draw(perturbed_contracts() | contested_games(2))
     belief, least = draw(beliefs(game)), no_swap_regret_menu(game)
@@ -72,7 +72,7 @@ def the_menu_designed_for_a_belief_is_optimal_and_best_against_it(draw: Draw) ->
     meets("it beats M_NSR", designed.learner > expected_value(least, belief))
 
 
-@exact("lem-4.4", cases=["a copy of an action", "an average of two"], share=0.3)
+@exact("lem-4.4", cases=["a copy of an action", "an average of two"], share=0.3, supporting=True)
 def a_design_needs_no_weakly_dominated_action(draw: Draw) -> None:
     """A last action is added, which ties with the first two where they tie, or copies one."""
     base = draw(contested_games(2, 2))

@@ -31,7 +31,7 @@ from paretomenus_properties.strategies.games import (
 from paretomenus_properties.strategies.menus import menus, minimal_menus, polytopes, shaved
 
 
-@exact("lem-4.4", cases=["optimal", "a worst vertex is spare", "no menu"])
+@exact("lem-4.4", cases=["optimal", "a worst vertex is spare", "no menu"], supporting=True)
 def any_polytope_is_optimal_just_when_no_worst_vertex_can_be_cut_off(draw: Draw) -> None:
     """The criterion of spec/any-polytope.md. The games need not meet the standing assumptions."""
     game = draw(games(2, 2))
@@ -57,7 +57,7 @@ def any_polytope_is_optimal_just_when_no_worst_vertex_can_be_cut_off(draw: Draw)
             meets("a worst vertex is spare")
 
 
-@exact("lem-4.4", cases=["the worst cell is new"], share=0.4)
+@exact("lem-4.4", cases=["the worst cell is new"], share=0.4, supporting=True)
 def adding_the_worst_cell_to_a_menu_leaves_it_dominated(draw: Draw) -> None:
     """The verdict may not be "undecided" here, unless there is no time."""
     game = draw(regular_games(2, 2))
@@ -72,7 +72,7 @@ def adding_the_worst_cell_to_a_menu_leaves_it_dominated(draw: Draw) -> None:
         assert pareto_optimality(menu, seconds=0).optimal in (None, False)
 
 
-@exact("lem-4.4", cases=["y is mixed"], share=0.2)
+@exact("lem-4.4", cases=["y is mixed"], share=0.2, supporting=True)
 def a_worst_vertex_that_alone_answers_its_row_is_kept(draw: Draw) -> None:
     """Every menu inside this one must answer the second row with y."""
     game, y = Game([[1, 0], [-1, "-1/2"]]), draw(distributions(2))
@@ -82,7 +82,7 @@ def a_worst_vertex_that_alone_answers_its_row_is_kept(draw: Draw) -> None:
     meets("y is mixed", max(y) < 1)
 
 
-@exact("lem-4.4")
+@exact("lem-4.4", supporting=True)
 def a_weakly_dominated_action_matters_only_at_a_worst_point() -> None:
     """In game (4), A ties with B at the zero-sum value, and B with C above it."""
     low, high = (
@@ -96,7 +96,7 @@ def a_weakly_dominated_action_matters_only_at_a_worst_point() -> None:
         assert feasibility(shaved(high, vertex, Fraction(1, 100))).feasible is False
 
 
-@exact("thm-4.1")
+@exact("thm-4.1", supporting=True)
 def a_menu_that_is_too_large_to_list_still_gets_its_verdict() -> None:
     """Rock-paper-scissors on 21 actions, with one payoff raised to make the best one unique."""
     rows = [[(j - i + 10) % 21 - 10 for j in range(21)] for i in range(21)]
@@ -109,7 +109,7 @@ def a_menu_that_is_too_large_to_list_still_gets_its_verdict() -> None:
     assert worth(game.learner, spare) == zero_sum(game).value
 
 
-@exact("lem-4.2")
+@exact("lem-4.2", supporting=True)
 def with_one_optimizer_action_only_the_best_points_are_optimal() -> None:
     game = Game([[1, 0, 1]])
     for weights, optimal in ((1, 0, 0), True), ((0, 1, 0), False), ((0, 0, 1), True):

@@ -98,7 +98,7 @@ def the_radius_covers_the_worst_mean_based_learner(draw: Draw) -> None:
 
     reached = Transcript(route.schedule.strategies, worst).profile
     assert l1_distance(reached, profile_of(trajectory, game.n)) <= route.radius
-    # The radius is the schedule's own error, plus what this learner loses, and hardly more.
+    # The radius must cover the schedule's error and this learner's loss. Ours is hardly larger.
     error = 2 * root + 2 * len(trajectory.segments) / horizon
     spare = route.radius - error - abs(worst - intended).sum() / horizon
     assert -ROUNDING <= spare <= 2 * (game.n - 1) * gamma * (1 - clear.mean()) + ROUNDING

@@ -52,7 +52,7 @@ class Leader:
         return self.played[-1]
 
 
-@simulated("lem-5.2", cases=["a spiral", "the response changes"], share=0.3)
+@simulated("lem-5.2", cases=["a spiral", "the response changes"], share=0.3, supporting=True)
 def a_schedule_keeps_near_the_profile_and_gives_its_responses_the_lead(draw: Draw) -> None:
     game, horizon = draw(perturbed_contracts() | contested_games(2)), 1000
     path = draw(trajectories(game, 4) | spirals(game, 2))
@@ -79,7 +79,7 @@ def a_schedule_keeps_near_the_profile_and_gives_its_responses_the_lead(draw: Dra
     meets("the response changes", len(set(path.fingerprint)) > 1)
 
 
-@exact("lem-5.2", cases=["a spiral", "the response changes"], share=0.5)
+@exact("lem-5.2", cases=["a spiral", "the response changes"], share=0.5, supporting=True)
 def outside_the_slack_each_response_leads_strictly(draw: Draw) -> None:
     """A lead is concave along a phase, so it is enough to look at both ends."""
     game, horizon = draw(contested_games(2, (2, 3))), 10**12
@@ -98,7 +98,7 @@ def outside_the_slack_each_response_leads_strictly(draw: Draw) -> None:
     meets("the response changes", len(set(path.fingerprint)) > 1)
 
 
-@simulated("lem-5.2")
+@simulated("lem-5.2", supporting=True)
 def the_default_slack_vanishes_and_the_leader_is_led_to_the_worst_point() -> None:
     game = CONTRACT.against([[0, 1, 0], [0, 0, 1]])
     path = trajectory_to_a_worst_point(game.learner)
@@ -113,7 +113,9 @@ def the_default_slack_vanishes_and_the_leader_is_led_to_the_worst_point() -> Non
     assert abs(runs[-1] - worth(game.optimizer_payoffs(), aim)) <= slacks[-1]
 
 
-@exact("lem-5.8", cases=["still valid", "no longer valid", "proper", "not primitive"])
+@exact(
+    "lem-5.8", cases=["still valid", "no longer valid", "proper", "not primitive"], supporting=True
+)
 def validity_and_the_normal_forms_agree_with_their_definitions(draw: Draw) -> None:
     game = draw(perturbed_contracts() | games())
     u, path = game.learner, draw(trajectories(game, 4) | spirals(game, 2))
@@ -165,7 +167,7 @@ def only_runs_along_a_ray_are_reordered() -> None:
     assert rewrites.is_proper(u, Trajectory(run[:2])) and not rewrites.is_proper(u, Trajectory(run))
 
 
-@exact("lem-5.10", cases=["no such trajectory"], share=0.4)
+@exact("lem-5.10", cases=["no such trajectory"], share=0.4, supporting=True)
 def the_linear_program_of_a_fingerprint_finds_its_best_corner(draw: Draw) -> None:
     game = draw(perturbed_contracts() | games(2, (2, 3)))
     drawn, u = draw(trajectories(game, 3) | spirals(game, 2)), draw(payoff_matrices(game.shape))
@@ -183,7 +185,7 @@ def the_linear_program_of_a_fingerprint_finds_its_best_corner(draw: Draw) -> Non
         assert best.duration == 1 and (best.start is None or by_definition.is_spiral(best))
 
 
-@exact("lem-5.10")
+@exact("lem-5.10", supporting=True)
 def only_a_spiral_gives_each_row_its_own_copy_of_b() -> None:
     """From s·(1/3, 2/3), a third of N stays in B's cone just when s ≥ 1/3."""
     game, ray = Game([(*row, row[1]) for row in CONTRACT.learner]), (Fraction(1, 3), Fraction(2, 3))
@@ -195,7 +197,7 @@ def only_a_spiral_gives_each_row_its_own_copy_of_b() -> None:
     assert best_trajectory(dominated, dominated.learner, [1]) is None
 
 
-@exact("thm-5.11", cases=["equal columns", "an inner bound"], share=0.2)
+@exact("thm-5.11", cases=["equal columns", "an inner bound"], share=0.2, supporting=True)
 def in_other_games_the_bases_and_walks_are_vertices_and_no_trajectory_leaves(draw: Draw) -> None:
     """The theorem of spec/beyond-the-paper.md."""
     game = draw(contested_games(2, (2, 3)) | contested_games(3) | games((1, 3), (2, 3)))

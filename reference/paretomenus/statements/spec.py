@@ -70,7 +70,7 @@ def find(names: Iterable[str]) -> list[Entry]:
     for name in names:
         if (entry := known.get(name.lower())) is None:
             close = get_close_matches(name, entries(), n=3)
-            hint = f"; did you mean {' or '.join(close)}?" if close else ""
+            hint = f"; did you mean {' or '.join(close)}?" if close else "."
             raise InputError(f"{name}: no such statement{hint} `paretomenus show` lists them")
         chosen[entry.id] = entry
     return list((chosen or entries()).values())
