@@ -153,3 +153,12 @@ def test_weak_dominance_agrees_with_one_exact_program_an_action(game, nudge):
     game = pm.Game([[row[0] + nudge, *row[1:]] for row in game.learner])
     expected = [j for j in range(game.n) if best_incentive(game, j).lead == 0]
     assert weakly_dominated_actions(game) == expected
+
+
+def test_a_worst_vertex_is_forced_though_a_copy_of_its_action_answers_nearby():
+    game = pm.Game([[-1, "7/9", -1], [1, "1/9", 1]])
+    least = [v for v in pm.no_swap_regret_menu(game).vertices if not v[0][2] + v[1][2]]
+    added = [[[0, 0, 0], [0, 0, 1]], [[0, 0, "1/6"], ["5/6", 0, 0]]]
+    assert pm.pareto_optimality(pm.hull(game, least + added)).optimal is True
+    at_the_tie = [[0, 0, "1/3"], [0, 0, "2/3"]]
+    assert pm.pareto_optimality(pm.hull(game, [*least, *added, at_the_tie])).optimal is False

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from paretomenus.exact.linear import Matrix, flatten, transpose
 from paretomenus.exact.smt import is_distribution, linear_form, real, reals
+from paretomenus.games.assumptions import weakly_dominated_actions
 from paretomenus.games.game import Game
 from paretomenus.menus.design import Design, design
 from paretomenus.menus.menu import Hull, Menu
@@ -19,6 +20,7 @@ from paretomenus_properties.oracles.brute_force import learner_value, regret_by_
 from paretomenus_properties.statements.section_4 import worst_vertices
 from paretomenus_properties.strategies.games import (
     contested_games,
+    games,
     payoff_matrices,
     perturbed_contracts,
 )
@@ -84,3 +86,12 @@ def a_design_needs_no_weakly_dominated_action(draw: Draw) -> None:
     assert_is_the_best_extension(designed, least, belief)
     assert designed.is_best is (share < 1) and pareto_optimality(designed.menu).optimal
     meets("an average of two" if share < 1 else "a copy of an action")
+
+
+@exact("lem-4.4", cases=["an action is weakly dominated"], share=0.3, supporting=True)
+def in_any_game_the_design_is_found_to_be_optimal(draw: Draw) -> None:
+    game = draw(games(2, (2, 3)))
+    if draw(st.booleans()):
+        game = Game([(*row, row[0]) for row in game.learner])
+    assert pareto_optimality(design(game, draw(beliefs(game))).menu).optimal
+    meets("an action is weakly dominated", bool(weakly_dominated_actions(game)))

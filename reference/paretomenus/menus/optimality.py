@@ -6,6 +6,7 @@ says which vertices can be, for no-regret menus. For the others, and for games t
 standing assumptions, the argument is in `spec/any-polytope.md`.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -21,7 +22,7 @@ from paretomenus.exact.linear import (
     transpose,
     uniform,
 )
-from paretomenus.exact.lp import LinearProgram, weighted_sum
+from paretomenus.exact.lp import LinearProgram, summed, weighted_sum
 from paretomenus.games.assumptions import (
     best_profiles,
     broken_assumptions,
@@ -175,16 +176,27 @@ def _is_forced(menu: Menu, vertex: Matrix) -> bool:
     x, y = optimizer_marginal(vertex), learner_marginal(vertex)
     if product(x, y) != vertex:
         return False
-    if 1 in y and _is_only_answer_nearby(menu, x, y.index(1)):
-        return True
+    if 1 in y:
+        j, columns = y.index(1), transpose(game.learner)
+        copies = {k for k, column in enumerate(columns) if column == columns[j]}
+        if _answers_nearby_lie_in({j}, menu, x, j):
+            return True
+        if _is_only_answer_in(copies, menu, x, y) and _answers_nearby_lie_in(copies, menu, x, j):
+            return True
+    return _is_only_answer_in(range(game.n), menu, x, y)
+
+
+def _is_only_answer_in(actions: Collection[int], menu: Menu, x: Vector, y: Vector) -> bool:
+    """Whether y is the only mixture of these actions with x ⊗ y in the menu."""
     program, answer = responses(menu, x)
-    return all(program.optimum(answer[j]).objective == y[j] for j in range(game.n))
+    program.require(summed(answer[j] for j in actions).equals(1))
+    return all(program.optimum(answer[j]).objective == y[j] for j in actions)
 
 
-def _is_only_answer_nearby(menu: Menu, x: Vector, j: int) -> bool:
-    """True only if j alone answers every point between x and the middle of those that j answers.
+def _answers_nearby_lie_in(actions: Collection[int], menu: Menu, x: Vector, j: int) -> bool:
+    """True only if no other action answers a point between x and the middle of those j answers.
 
-    The certificate is a half-space that holds the menu, but no x′ ⊗ y on that segment with y ≠ j.
+    The certificate is a half-space that holds the menu, but no such x′ ⊗ y that uses another.
     """
     m, n = menu.game.shape
     answered = [optimizer_marginal(v) for v in menu.vertices if learner_marginal(v)[j] == 1]
@@ -193,7 +205,8 @@ def _is_only_answer_nearby(menu: Menu, x: Vector, j: int) -> bool:
     h = program.variables(m * n, free=True)
     program.require(*(weighted_sum(flatten(v), h) >= 0 for v in menu.vertices))
     for k, column in enumerate(transpose(reshape(h, n))):
-        program.require(weighted_sum(x, column) <= 0, weighted_sum(middle, column) <= -(k != j))
+        program.require(weighted_sum(x, column) <= 0)
+        program.require(weighted_sum(middle, column) <= -(k not in actions))
     return program.maximize() is not None
 
 
