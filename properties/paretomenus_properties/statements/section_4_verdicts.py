@@ -1,7 +1,9 @@
 """Further properties of Section 4: the verdict on any polytope."""
 
 from fractions import Fraction
+from itertools import permutations
 
+import numpy as np
 from hypothesis import strategies as st
 
 from paretomenus.exact.linear import negated, unit
@@ -94,6 +96,19 @@ def a_weakly_dominated_action_matters_only_at_a_worst_point() -> None:
     assert pareto_optimality(high).optimal is True
     for vertex in worst_vertices(high):
         assert feasibility(shaved(high, vertex, Fraction(1, 100))).feasible is False
+
+
+@exact("thm-4.1", supporting=True)
+def a_worst_vertex_is_found_though_only_one_swap_gains_there() -> None:
+    """Rock-paper-scissors, with the learner's actions in each order."""
+    u = np.array([[0, 1, -1], [-1, 0, 1], [1, -1, 0]])
+    sixths = np.array([[2, 0, 0], [1, 0, 1], [0, 0, 2]])
+    for order in permutations(range(3)):
+        game, added = Game(u[:, order].tolist()), (sixths[:, order] * Fraction(1, 6)).tolist()
+        menu = hull(game, [*no_swap_regret_menu(game).vertices, added])
+        verdict = pareto_optimality(menu)
+        assert verdict.spare_vertex == menu.points[-1]
+        assert verdict.dominated_by and solver.dominates(verdict.dominated_by, menu)
 
 
 @exact("thm-4.1", supporting=True)
