@@ -100,8 +100,18 @@ def test_a_typo_in_any_cell_is_named(typo, named, separator):
         (",A,B,\nN,1,2,3\nY,3,4,7", "2 names stand above 3 columns"),
         ("N,1,2\nY,3,4\nSource: my notes", "line 3, column 2: it is empty; if this line is a note"),
         ("(1,2),(3,4)\n(5,6),(7,8)", "two payoffs"),
+        ("0,1\n0.5,1.0\n-2.0,0.25", "line 1: this row may number the columns"),
+        ("0,1,2\n1,2,3\n4,5,6\n7,8,9", "line 1: this row may number the columns"),
         ('1,2\n3,"4', "line 2: not valid CSV"),
     ],
 )
 def test_what_is_wrong_or_ambiguous_is_refused(refusal, text, cause):
     assert cause in refusal("g.csv", text)
+
+
+@pytest.mark.parametrize(
+    "text", ["0,1\n1,0", "0,1\n0.5,0.5", "0,1,2\n2,0,1\n1,2,0", "+0;1\n0,5;1,0\n2,0;0,25"]
+)
+def test_a_first_row_that_counts_is_otherwise_payoffs(text):
+    game = parse_csv(text)
+    assert game.m == len(text.splitlines()) and game.learner[0] == tuple(range(game.n))

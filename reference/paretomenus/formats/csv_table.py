@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import takewhile
 
-from paretomenus.exact.linear import Matrix, Vector
+from paretomenus.exact.linear import Matrix, Vector, flatten
 from paretomenus.formats.cells import is_name, is_number, number_reader
 from paretomenus.formats.csv_rows import SEPARATORS, Row, find_separator, split_rows
 from paretomenus.games.game import Game, numbered
@@ -52,6 +52,9 @@ def parse_csv(text: str) -> Game:
     _check_titles(above, width - has_names)
     matrix = _numbers([row.without(has_names) for row in body], separator)
     _check_unambiguous(header, body, has_names)
+    if not header and _may_number_the_columns(body):
+        cause = "this row may number the columns; if so delete it, and if not write +0 for its 0"
+        raise InputError(f"line {body[0].line}: {cause}")
     return Game(
         matrix,
         rows=[_name(row, 0) for row in body] if has_names else None,
@@ -141,6 +144,14 @@ def _check_unambiguous(header: Row | None, body: Sequence[Row], has_names: bool)
         raise InputError(body[0].fault(0, cause))
     if header and len(body[0].cells) - has_names == 1:
         raise InputError(header.fault(len(header.cells) - 1, cause))
+
+
+def _may_number_the_columns(body: Sequence[Row]) -> bool:
+    """Whether `0,1,2` stands above decimals or a square, as pandas writes it without an index."""
+    first, *rest = (row.cells for row in body)
+    if first != list(numbered(len(first))) or min(len(first), len(rest)) < 2:
+        return False
+    return len(rest) == len(first) > 2 or all(re.search("[.,]", cell) for cell in flatten(rest))
 
 
 def _looks_like_a_corner(cell: str) -> bool:
