@@ -178,10 +178,14 @@ def _is_forced(menu: Menu, vertex: Matrix) -> bool:
         return False
     if 1 in y:
         j, columns = y.index(1), transpose(game.learner)
-        copies = {k for k, column in enumerate(columns) if column == columns[j]}
         if _answers_nearby_lie_in({j}, menu, x, j):
             return True
-        if _is_only_answer_in(copies, menu, x, y) and _answers_nearby_lie_in(copies, menu, x, j):
+        copies = {k for k, column in enumerate(columns) if column == columns[j]}
+        if (
+            len(copies) > 1
+            and _is_only_answer_in(copies, menu, x, y)
+            and _answers_nearby_lie_in(copies, menu, x, j)
+        ):
             return True
     return _is_only_answer_in(range(game.n), menu, x, y)
 
