@@ -52,9 +52,6 @@ def parse_csv(text: str) -> Game:
     _check_titles(above, width - has_names)
     matrix = _numbers([row.without(has_names) for row in body], separator)
     _check_unambiguous(header, body, has_names)
-    if not header and _may_number_the_columns(body):
-        cause = "this row may number the columns; if so delete it, and if not write +0 for its 0"
-        raise InputError(f"line {body[0].line}: {cause}")
     return Game(
         matrix,
         rows=[_name(row, 0) for row in body] if has_names else None,
@@ -127,7 +124,7 @@ def _check_titles(titles: Sequence[Row], columns: int) -> None:
 
 
 def _check_unambiguous(header: Row | None, body: Sequence[Row], has_names: bool) -> None:
-    """Names on one side only, or one cell of text alone, may have another reading."""
+    """Names on one side only, a lone cell of text, or a row that counts can be read two ways."""
     first = header or body[0]
     corner = first.cells[0]
     if header and has_names:
@@ -144,6 +141,9 @@ def _check_unambiguous(header: Row | None, body: Sequence[Row], has_names: bool)
         raise InputError(body[0].fault(0, cause))
     if header and len(body[0].cells) - has_names == 1:
         raise InputError(header.fault(len(header.cells) - 1, cause))
+    if not header and _may_number_the_columns(body):
+        cause = "this row may number the columns; if so delete it, and if not write +0 for its 0"
+        raise InputError(f"line {body[0].line}: {cause}")
 
 
 def _may_number_the_columns(body: Sequence[Row]) -> bool:
