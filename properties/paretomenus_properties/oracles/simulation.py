@@ -13,7 +13,7 @@ from paretomenus.games.game import Game
 from paretomenus.learners.informed.appendix_a import APPENDIX_A, Example
 from paretomenus.learners.informed.finite_horizon import finite_horizon_menu
 from paretomenus.learners.play import play
-from paretomenus.learners.protocol import LearnerFactory
+from paretomenus.learners.protocol import Array, LearnerFactory
 from paretomenus.menus.menu import Hull, Menu
 from paretomenus.statements.section_3 import Steering
 from paretomenus_properties.oracles.brute_force import l1_distance
@@ -41,6 +41,11 @@ NO_SWAP_REGRET = (
     Guarantee(learners.BlumMansour, learners.blum_mansour_bound),
     Guarantee(learners.InternalRegret, lambda n, t: n * learners.internal_regret_bound(n, t)),
 )
+
+
+def totals_before(payoffs: Array) -> Array:
+    """T × n: what each action has earned before each round."""
+    return np.asarray(payoffs.cumsum(axis=0) - payoffs)
 
 
 def miss(learner: LearnerFactory, game: Game, steering: Steering, horizon: int) -> Fraction:

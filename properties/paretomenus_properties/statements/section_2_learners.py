@@ -12,7 +12,7 @@ from paretomenus.learners.play import History
 from paretomenus.learners.protocol import Array, Learner
 from paretomenus.statements.section_2 import hedge_gamma, mean_based_violation
 from paretomenus_properties.harness import Draw, meets, simulated
-from paretomenus_properties.oracles.simulation import ROUNDING
+from paretomenus_properties.oracles.simulation import ROUNDING, totals_before
 from paretomenus_properties.strategies.games import payoff_matrices
 
 PAYOFFS = st.integers(2, 4).flatmap(lambda n: payoff_matrices((4, n)))
@@ -25,10 +25,6 @@ def shown(learner: Learner, payoffs: Array) -> History:
         strategies.append(learner.strategy())
         learner.observe(row)
     return History(payoffs, np.array(strategies))
-
-
-def totals_before(payoffs: Array) -> Array:
-    return np.asarray(payoffs.cumsum(axis=0) - payoffs)
 
 
 def assert_maximises(strategies: Array, slopes: Array, tolerance: float = ROUNDING) -> None:

@@ -34,7 +34,7 @@ from paretomenus_properties.oracles.brute_force import (
     swap_regret_by_maps,
     worth,
 )
-from paretomenus_properties.oracles.simulation import ROUNDING
+from paretomenus_properties.oracles.simulation import ROUNDING, totals_before
 from paretomenus_properties.oracles.trajectories import is_valid, profile_of
 from paretomenus_properties.oracles.unknowns import AnyPerturbedContract
 from paretomenus_properties.statements.section_4 import assert_dominated_by_a_menu
@@ -89,7 +89,7 @@ def the_radius_covers_the_worst_mean_based_learner(draw: Draw) -> None:
     gamma = root**2
     route = route_along(game, trajectory, horizon, gamma)
     payoffs, intended = route.schedule.payoffs, np.eye(game.n)[route.schedule.responses]
-    scores = payoffs.cumsum(axis=0) - payoffs
+    scores = totals_before(payoffs)
     rivals = np.where(intended, -np.inf, scores)
     clear = (scores * intended).sum(axis=1) - rivals.max(axis=1) >= gamma * horizon
     wavering = gamma + intended * (1 - game.n * gamma)

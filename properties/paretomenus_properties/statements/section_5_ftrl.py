@@ -34,7 +34,7 @@ from paretomenus_properties.oracles.brute_force import (
     regret_by_maps,
     worth,
 )
-from paretomenus_properties.oracles.simulation import ROUNDING
+from paretomenus_properties.oracles.simulation import ROUNDING, totals_before
 from paretomenus_properties.oracles.trajectories import profile_of
 from paretomenus_properties.statements import section_2
 from paretomenus_properties.statements.section_4 import assert_dominated_by_a_menu
@@ -62,7 +62,7 @@ def assert_has_the_properties_of_ftrl(history: History, learner: TunedFTRL) -> N
     choose = partial(
         regularised_leader, regulariser=learner.regulariser, rate=learner.rate(horizon)
     )
-    totals = history.payoffs.cumsum(axis=0) - history.payoffs
+    totals = totals_before(history.payoffs)
     trailing = np.flatnonzero(np.ptp(totals, axis=1) >= promised.gamma * horizon)
     for t in (horizon // 20, horizon - 1):
         assert abs(choose(totals[t] + 7) - history.strategies[t]).max() <= ROUNDING

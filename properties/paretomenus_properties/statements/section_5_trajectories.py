@@ -26,7 +26,7 @@ from paretomenus.statements.section_5_polytope import alternating_form, corner_t
 from paretomenus_properties.harness import Draw, exact, meets, simulated
 from paretomenus_properties.oracles import trajectories as by_definition
 from paretomenus_properties.oracles.brute_force import l1_distance, regret_by_maps, worth
-from paretomenus_properties.oracles.simulation import ROUNDING
+from paretomenus_properties.oracles.simulation import ROUNDING, totals_before
 from paretomenus_properties.oracles.trajectories import profile_of
 from paretomenus_properties.oracles.unknowns import AnyTrajectory
 from paretomenus_properties.strategies.games import (
@@ -66,7 +66,7 @@ def a_schedule_keeps_near_the_profile_and_gives_its_responses_the_lead(draw: Dra
     assert l1_distance(planned.profile, profile_of(path, game.n)) <= slack + 2 * rounding
 
     payoffs = moves @ np.array(game.learner, float)
-    scores = payoffs.cumsum(axis=0) - payoffs
+    scores = totals_before(payoffs)
     leads = (scores * intended).sum(axis=1) - np.where(intended, -np.inf, scores).max(axis=1)
     assert abs(planned.leads - leads).max() <= ROUNDING
 

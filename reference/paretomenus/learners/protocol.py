@@ -10,12 +10,12 @@ from reprlib import repr as abridged
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from paretomenus.games.game import Game
+from paretomenus.support.arrays import Floats
 from paretomenus.support.errors import InputError
 
-Array: TypeAlias = NDArray[np.float64]
+Array: TypeAlias = Floats
 
 ROUNDING = 1e-5
 """How far from the simplex a strategy may lie. Single precision passes."""
