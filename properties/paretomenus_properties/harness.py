@@ -22,12 +22,13 @@ A `supporting` property checks code that a statement rests on, and not the state
 but its examples are not counted as evidence. It belongs in `supporting/`, by topic.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Literal, Protocol, TypeVar
 
-from hypothesis.strategies import SearchStrategy
+import numpy as np
+from hypothesis.strategies import SearchStrategy, integers
 
 from paretomenus.statements.spec import Entry
 from paretomenus.support.discovery import import_submodules
@@ -58,6 +59,9 @@ class Property:
 
 _properties: dict[str, list[Property]] = {}
 cases_met: ContextVar[set[str]] = ContextVar("cases_met")
+inputs_held: ContextVar[list[object]] = ContextVar("inputs_held")
+"""What a failure prints: all that the example drew, and the input whose turn it is."""
+run_seed = ContextVar("run_seed", default=0)
 
 
 def exact(
@@ -92,6 +96,24 @@ def meets(case: str, condition: bool = True) -> bool:
     if condition:
         cases_met.get(set()).add(case)
     return condition
+
+
+def generator(draw: Draw) -> np.random.Generator:
+    """For inputs that are too many to draw entry by entry. They vary with the seed of the run.
+
+    Hypothesis always begins with the simplest draw, so a property of one example would not.
+    """
+    return np.random.default_rng([run_seed.get(), draw(integers(0, 2**32))])
+
+
+def in_turn(inputs: Iterable[T]) -> Iterator[T]:
+    """Each of several inputs of one example. A failure prints the one that caused it."""
+    held = inputs_held.get([])
+    for each in inputs:
+        held.append(each)
+        place = len(held) - 1
+        yield each
+        del held[place:]
 
 
 def _declare(

@@ -10,6 +10,7 @@ from functools import partial
 from math import ceil
 from typing import TypeVar
 from unittest.mock import patch
+from zlib import crc32
 
 import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity
@@ -21,7 +22,7 @@ from hypothesis.internal.constants_ast import Constants
 from paretomenus.support.errors import TooLargeError, Undecided
 from paretomenus.support.interrupts import interruptible
 from paretomenus_properties.bounds import Bound, bounds_stated, loosest
-from paretomenus_properties.harness import Property, cases_met
+from paretomenus_properties.harness import Property, cases_met, inputs_held, run_seed
 
 T = TypeVar("T")
 
@@ -65,6 +66,7 @@ def run_property(checked: Property, seed: int, examples: int) -> Run:
 
     def one_example(data: st.DataObject | None) -> None:
         drawn.clear()
+        inputs_held.set(drawn)
         cases_met.set(met := set[str]())
         bounds_stated.set(stated := list[Bound]())
         _call(checked.function, *([partial(_draw, data, drawn)] if data else []))
@@ -78,6 +80,7 @@ def run_property(checked: Property, seed: int, examples: int) -> Run:
             one_example(None)
         for batch in range(MAX_BATCHES if draws else 0):
             name = f"{seed} {checked.function.__name__} {batch}"
+            run_seed.set(crc32(name.encode()))
             _run_batch(one_example, name, max(size, 20) if batch else size, shrinks=not is_control)
             if not _shortfall(checked, run, needed):
                 break

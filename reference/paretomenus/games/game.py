@@ -146,7 +146,9 @@ class Game(Displayed):
 
     def __repr__(self) -> str:
         known = {"learner": self.learner, "optimizer": self.optimizer}
-        parts = (f"{name}={literal(matrix)}" for name, matrix in known.items() if matrix)
+        parts = [f"{name}={literal(matrix)}" for name, matrix in known.items() if matrix]
+        if any(len(space.widths) > 1 for space in self.spaces):
+            parts.append(f"spaces={self.spaces}")
         return f"Game({', '.join(parts)})"
 
 

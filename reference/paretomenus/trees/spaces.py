@@ -97,6 +97,9 @@ class Simplex(StrategyPolytope):
     def __init__(self, size: int) -> None:
         super().__init__((0,), (size,))
 
+    def __repr__(self) -> str:
+        return f"Simplex({self.size})"
+
 
 Space: TypeAlias = "StrategyPolytope | TreeProblem"
 
