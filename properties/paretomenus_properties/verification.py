@@ -1,7 +1,9 @@
 """Check statements. `paretomenus verify` and `pytest properties` both come here."""
 
+import gc
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -30,6 +32,9 @@ Status = Literal["holds", "narrowed", "repaired", "fails", "cited", "undecided"]
 Evidence = Literal["proved", "exact", "simulated"]
 TESTS = "exact", "simulated"
 """The kinds of property whose examples are evidence for the statement."""
+Scripts = dict[str, str]
+"""The obligations of proofs in SMT-LIB, by the name of each one's file."""
+ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 @dataclass(frozen=True)
@@ -73,18 +78,53 @@ def verify(
     if not __debug__:
         raise InputError("the properties are assertions, which Python's -O option removes")
     chosen = [entry.id for entry in find(ids)]
-    if smt:
-        make_folder(smt)
-    check = partial(verify_one, seed=seed, examples=examples, smt=smt and smt.resolve())
-    return in_parallel(check, chosen, "verifying", jobs)
+    if smt is None:
+        check = partial(verify_one, seed=seed, examples=examples)
+        return in_parallel(check, chosen, "verifying", jobs)
+    make_folder(smt)
+    export = partial(_verify_and_export, seed=seed, examples=examples)
+    return _saving(in_parallel(export, chosen, "verifying", jobs), smt)
 
 
-def verify_one(statement_id: str, seed: int, examples: int, smt: Path | None = None) -> Result:
+def _verify_and_export(statement_id: str, seed: int, examples: int) -> tuple[Result, Scripts]:
+    scripts: Scripts = {}
+    return verify_one(statement_id, seed, examples, scripts), scripts
+
+
+def _saving(results: Iterable[tuple[Result, Scripts]], folder: Path) -> Iterator[Result]:
+    """The caller writes the files, since a worker may be on another machine."""
+    for result, scripts in results:
+        for name, script in scripts.items():
+            write_whole(folder / name, script)
+        yield result
+
+
+def proofs_by_script(statement_id: str) -> dict[str, Proof]:
+    """Its proofs and those that its evidence rests on, by the names of their SMT-LIB files."""
+    numbered = enumerate(proofs_behind(statement_id), start=1)
+    return {f"{statement_id}.{k}.{proof.function.__name__}.smt2": proof for k, proof in numbered}
+
+
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """Fractions are many and make no cycles, so Python's usual search for them is wasted."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+@_seldom_collecting()
+def verify_one(
+    statement_id: str, seed: int, examples: int, scripts: Scripts | None = None
+) -> Result:
     declared = properties().get(statement_id, [])
     try:
         runs = {checked: run_property(checked, seed, examples) for checked in declared}
         outcomes = [(checked.function.__name__, run) for checked, run in runs.items()]
-        outcomes += check_proofs(statement_id, smt)
+        outcomes += check_proofs(statement_id, scripts)
     except Exception as error:
         error.add_note(f"while checking {statement_id}")
         raise
@@ -113,17 +153,16 @@ def verify_one(statement_id: str, seed: int, examples: int, smt: Path | None = N
     )
 
 
-def check_proofs(statement_id: str, smt: Path | None = None) -> list[tuple[str, Run]]:
-    """Each proof's name and outcome. Those of the premises that its evidence rests on run too."""
+def check_proofs(statement_id: str, scripts: Scripts | None = None) -> list[tuple[str, Run]]:
+    """Each proof's name and outcome. Its obligations are added to `scripts`, if that is given."""
     outcomes, own, uses = [], proofs_of(statement_id), entries()[statement_id].uses
-    for number, proof in enumerate(proofs_behind(statement_id), start=1):
-        name, log = proof.function.__name__, list[str]() if smt else None
+    for file, proof in proofs_by_script(statement_id).items():
+        name, log = proof.function.__name__, None if scripts is None else list[str]()
         if proof in own and (strays := [each for each in proof.premises if each not in uses]):
             outcomes.append((name, Run(failure=f"the entry's Uses lack the premise {strays[0]}")))
         outcomes.append((name, _prove(proof, log)))
-        if smt and log:
-            script = as_script(log, "UFLRA" if proof.is_abstract else "QF_NRA")
-            write_whole(smt / f"{statement_id}.{number}.{name}.smt2", script)
+        if scripts is not None and log:
+            scripts[file] = as_script(log, "UFLRA" if proof.is_abstract else "QF_NRA")
     return outcomes
 
 

@@ -193,6 +193,18 @@ def test_a_whole_step_concludes_the_formula_that_later_steps_assume():
                 assert proof.function().conclusion.eq(formulas.STATEMENTS[statement_id])
 
 
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_an_edited_script_is_replaced_only_by_force(run, tmp_path, jobs):
+    command = "verify", "H.11", "phi-chicken", "--examples", 2, "--jobs", jobs, "--smt", tmp_path
+    assert run(*command).exit_code == run(*command).exit_code == 0
+    script = min(tmp_path.glob("*.smt2"))
+    script.write_text(edited := (written := script.read_text()) + "; A note of my own.\n")
+    refused = run(*command)
+    assert refused.exit_code == 2 and "--force" in refused.output
+    assert script.read_text() == edited
+    assert run(*command, "--force").exit_code == 0 and script.read_text() == written
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="the script limits cvc5 by a POSIX timer")
 def test_cvc5_confirms_the_exported_obligations_and_not_a_weakened_one(run, tmp_path):
     pytest.importorskip("cvc5")

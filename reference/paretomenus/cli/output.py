@@ -16,24 +16,24 @@ OPENING = "paretomenus.opening"
 
 AS_LATEX = "paretomenus.latex"
 """Where it keeps whether `--latex` was given."""
-WITHOUT_TABLES = "cite", "report", "show"
-"""The commands that do not print a description, and so have no `--latex`."""
+
+
+json_flag = click.option(
+    "--json", "as_json", is_flag=True, is_eager=True, help="Print one JSON object."
+)
+"""For a command that prints no description, and so has no `--latex`."""
 
 
 def json_option(command: Callable[..., None]) -> Callable[..., None]:
     """Pass the command `as_json`. With it comes `--latex`, which `show` obeys."""
-    if command.__module__.rpartition(".")[2] not in WITHOUT_TABLES:
-        command = click.option(
-            "--latex",
-            is_flag=True,
-            expose_value=False,
-            callback=_note_latex,
-            help="Print the sentences and tables as LaTeX, with exact fractions.",
-        )(command)
-    as_json = click.option(
-        "--json", "as_json", is_flag=True, is_eager=True, help="Print one JSON object."
+    latex_flag = click.option(
+        "--latex",
+        is_flag=True,
+        expose_value=False,
+        callback=_note_latex,
+        help="Print the sentences and tables as LaTeX, with exact fractions.",
     )
-    return as_json(command)
+    return json_flag(latex_flag(command))
 
 
 def _note_latex(context: click.Context, _: click.Parameter, is_given: bool) -> None:

@@ -18,8 +18,8 @@ from paretomenus.support.files import before_replacing, require_writable
 
 FILES = ("output", "optimizer_output", "plot", "page")
 """The parameters that name a file to write, in any command."""
-FOLDERS = ("save", "folder")
-"""Those that name a folder to write into: `check --save` and `verify --report`."""
+FOLDERS = ("save", "folder", "smt")
+"""Those that name a folder to write into: `check --save`, and `verify --report` and `--smt`."""
 WRITTEN = ".paretomenus-written"
 WRITES_GAMES = "convert"
 """A game may be the user's only copy, so this command notes nothing, and always needs `--force`."""
@@ -78,6 +78,12 @@ def _names_in(folder_key: str) -> list[str]:
         from paretomenus_properties.record import JSON_NAME, TABLE_NAME
 
         return [JSON_NAME, TABLE_NAME]
+    if folder_key == "smt":
+        from paretomenus.statements.spec import find
+        from paretomenus_properties.verification import proofs_by_script
+
+        chosen = find(click.get_current_context().params["ids"])
+        return [name for entry in chosen for name in proofs_by_script(entry.id)]
     from paretomenus.checks.measures import CLAIMS
     from paretomenus.checks.witness import PROTOCOL
 

@@ -10,7 +10,7 @@ from functools import reduce
 from itertools import chain
 from math import gcd, lcm
 from operator import add, mul
-from typing import Protocol, Self, TypeAlias, TypeVar
+from typing import Protocol, Self, TypeAlias, TypeVar, cast
 
 
 class Number(Protocol):
@@ -44,8 +44,22 @@ def total(terms: Iterable[N]) -> N:
 
 
 def dot(a: Iterable[N], b: Iterable[N]) -> N:
+    a, b = tuple(a), tuple(b)
+    if a and b and {*map(type, a), *map(type, b)} == {Fraction}:
+        return cast(N, _dot_of_fractions(cast(Vector, a), cast(Vector, b)))
     products: Iterable[N] = map(mul, a, b)
     return total(products)
+
+
+def _dot_of_fractions(a: Vector, b: Vector) -> Fraction:
+    """It adds integers over one denominator, and reduces the sum just once."""
+    above, below = 0, 1
+    for x, y in zip(a, b, strict=False):
+        (p, q), (r, s) = x.as_integer_ratio(), y.as_integer_ratio()
+        if p and r:
+            common = lcm(below, q * s)
+            above, below = above * (common // below) + p * r * (common // (q * s)), common
+    return Fraction(above, below)
 
 
 def unit(size: int, index: int) -> Vector:

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from paretomenus.cli.output import json_option, print_json
+from paretomenus.cli.output import json_flag, print_json
 from paretomenus.cli.suite import examples_option, exit_status, seed_option
 
 
@@ -12,7 +12,7 @@ from paretomenus.cli.suite import examples_option, exit_status, seed_option
 @click.argument("ids", nargs=-1, metavar="[ID]...")
 @seed_option
 @examples_option
-@json_option
+@json_flag
 def command(ids: tuple[str, ...], seed: int, examples: int, as_json: bool) -> None:
     """Print BibTeX, and a sentence on what was checked.
 

@@ -6,7 +6,7 @@ import click
 
 import paretomenus as pm
 from paretomenus.cli.inputs import Reading, reading_options
-from paretomenus.cli.output import json_option, show
+from paretomenus.cli.output import json_flag, show
 from paretomenus.cli.overwriting import reserve
 from paretomenus.cli.plots import page_path
 from paretomenus.display.blocks import Code
@@ -22,7 +22,7 @@ from paretomenus.display.blocks import Code
     callback=page_path,
     help="The page.  [default: GAME-report.html, in this folder]",
 )
-@json_option
+@json_flag
 def command(source: str, reading: Reading, output: str | None, as_json: bool) -> None:
     """Write one page about a game, with pictures.
 

@@ -5,14 +5,14 @@ from collections.abc import Callable
 
 import click
 
-from paretomenus.cli.output import json_option, print_json, show
+from paretomenus.cli.output import json_flag, print_json, show
 from paretomenus.display.blocks import Table
 
 
 @click.command("show")
 @click.argument("name", metavar="[ID]", required=False)
 @click.option("--supporting", is_flag=True, help="Also print the checks of code that it rests on.")
-@json_option
+@json_flag
 def command(name: str | None, supporting: bool, as_json: bool) -> None:
     """Print a statement with its function, property and proof.
 
