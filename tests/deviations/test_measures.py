@@ -12,6 +12,7 @@ from paretomenus.deviations.mediators import LinearMaps, Mediators
 from paretomenus.deviations.named import deviations_named
 from paretomenus.deviations.regret import measure, phi_regret
 from paretomenus.exact.lp import LinearProgram, summed, weighted_sum
+from paretomenus.statements.lecture_linear import expected_linear_image
 from paretomenus.support.errors import InputError, TooLargeError
 from paretomenus.trees.mixtures import Mixture, as_floats, distribution, mean
 from paretomenus.trees.problem import TreeProblem
@@ -168,3 +169,12 @@ def test_bad_input_is_refused(name, plays, cause):
 def test_a_set_past_the_limit_is_not_built():
     with pytest.raises(TooLargeError, match="options"):
         phi_regret(TreeProblem([0] * 50, [2] * 50), "swap", [], [])
+
+
+def test_exact_weights_on_pure_strategies_of_integers_stay_exact():
+    weights = np.array([Fraction(1, 3), Fraction(2, 3)])
+    play = Mixture(weights, TWO_BITS.pure_strategies[:2])
+    assert distribution(TWO_BITS, play).tolist() == [*weights, 0, 0]
+    assert Mediators(TWO_BITS, 2).features(play)[:5].tolist() == [1, *weights, 1, 0]
+    image = expected_linear_image(TWO_BITS, np.eye(5, dtype=int), play)
+    assert image.tolist() == [1, *weights, 1, 0]

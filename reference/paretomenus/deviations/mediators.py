@@ -22,7 +22,7 @@ from paretomenus.deviations.nonlinear import NonlinearDeviations
 from paretomenus.support.errors import InputError
 from paretomenus.trees.arrays import Indices, Loop, Numbers, is_exact, offsets, unsigned, zeros
 from paretomenus.trees.dag import DecisionDag
-from paretomenus.trees.mixtures import Play, as_mixture
+from paretomenus.trees.mixtures import Play, as_mixture, local_strategies
 from paretomenus.trees.problem import TreeProblem
 
 
@@ -76,10 +76,9 @@ class Mediators(NonlinearDeviations):
         return _communication_dag(self.problem, self.arity)
 
     def features(self, play: Play) -> Numbers:
-        weights, points = as_mixture(play)
-        total = zeros(self.problem.size**self.arity, is_exact(weights))
-        for weight, x in zip(weights, points.astype(weights.dtype), strict=True):
-            factors = np.append(self.problem.local(x), 0)
+        total = zeros(self.problem.size**self.arity, is_exact(as_mixture(play).weights))
+        for weight, local in local_strategies(self.problem, play):
+            factors = np.append(local, 0)
             total += weight * _products(*self._factorisation, factors, np.empty_like(total))
         return total
 

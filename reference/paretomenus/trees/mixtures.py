@@ -13,7 +13,16 @@ import numpy as np
 
 from paretomenus.exact.numbers import VectorLike
 from paretomenus.support.errors import InputError
-from paretomenus.trees.arrays import TOLERANCE, Indices, Loop, Numbers, as_numbers, is_exact, zeros
+from paretomenus.trees.arrays import (
+    TOLERANCE,
+    Amount,
+    Indices,
+    Loop,
+    Numbers,
+    as_numbers,
+    is_exact,
+    zeros,
+)
 from paretomenus.trees.problem import TreeProblem
 
 
@@ -54,6 +63,14 @@ def as_floats(play: Play) -> Play:
     return play.astype(float)
 
 
+def local_strategies(problem: TreeProblem, play: Play) -> Iterator[tuple[Amount, Numbers]]:
+    """Each weight of a play, with its point's local strategy. They are exact if the weights are."""
+    weights, points = as_mixture(play)
+    # Pure strategies may be integers, whose quotients would be floats.
+    points = points.astype(object) * Fraction(1) if is_exact(weights) else points.astype(float)
+    return zip(weights, map(problem.local, points), strict=True)
+
+
 def distribution(problem: TreeProblem, play: Play) -> Numbers:
     """The probability of each of `problem.pure_strategies`. For a strategy x this is β(x)."""
     weights, points = as_mixture(play)
@@ -61,8 +78,7 @@ def distribution(problem: TreeProblem, play: Play) -> Numbers:
     if points is pure:
         return weights
     total = zeros(len(pure), is_exact(weights))
-    for weight, x in zip(weights, points.astype(weights.dtype), strict=True):
-        local = problem.local(x)
+    for weight, local in local_strategies(problem, play):
         local[0] = weight
         _add_products(*problem.sequences_played, local, total)
     return total
