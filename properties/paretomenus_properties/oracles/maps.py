@@ -16,6 +16,7 @@ from flint import fmpz_mat
 from paretomenus.trees.arrays import Indices, Numbers
 from paretomenus.trees.mixtures import Play, as_mixture
 from paretomenus.trees.problem import TreeProblem
+from paretomenus_properties.oracles.trees import regret_by_definition
 
 
 def cube(n: int) -> TreeProblem:
@@ -30,8 +31,8 @@ def fractions(array: Any) -> Numbers:
 
 def independent_chances(problem: TreeProblem, xs: Numbers) -> Numbers:
     """For each strategy, the chance of each pure strategy: a product of one factor a decision."""
-    reach = xs[..., problem.previous]
-    local = (xs / np.where(reach == 0, 1, reach))[..., np.newaxis, :]
+    reach, one = xs[..., problem.previous], np.array(Fraction(1) if xs.dtype == object else 1)
+    local = (xs / np.where(reach == 0, one, reach * one))[..., np.newaxis, :]
     return np.asarray(np.where(problem.pure_strategies, local, 1).prod(axis=-1))
 
 
@@ -156,23 +157,5 @@ def best_low_degree_gain(problem: TreeProblem, degree: int, told: Numbers) -> An
 
 
 def best_mediated_gain(problem: TreeProblem, mediators: int, told: Numbers) -> Any:
-    """Against a player who questions so many mediators, by the rules of that game."""
-    pure = problem.pure_strategies
-    following = [np.flatnonzero(problem.parents == s).tolist() for s in range(problem.size)]
-
-    @cache
-    def after(sequence: int, answers: tuple[int, ...]) -> Any:
-        earned = told[pure[:, answers].all(axis=1), sequence].sum()
-        return earned + sum(facing(point, answers) for point in following[sequence])
-
-    @cache
-    def facing(point: int, answers: tuple[int, ...]) -> Any:
-        worths = [after(sequence, answers) for sequence in problem.options(point)]
-        for mediator, latest in enumerate(answers):
-            others = answers[:mediator] + answers[mediator + 1 :]
-            for asked in following[latest]:
-                heard = (tuple(sorted((*others, answer))) for answer in problem.options(asked))
-                worths.append(sum(facing(point, each) for each in heard))
-        return max(worths)
-
-    return after(0, (0,) * mediators) - (told * pure).sum()
+    """Against a player who questions so many mediators."""
+    return regret_by_definition(problem, f"degree-{mediators}", problem.pure_strategies, told)

@@ -1,108 +1,185 @@
-"""`learn` and `solve`, held to the lecture's definitions of a gap and of an equilibrium."""
+"""`solve` and `equilibrium_gaps`, held to the lecture's definition of an equilibrium."""
 
 from fractions import Fraction
-from functools import partial
-from typing import cast
+from itertools import cycle, islice, product
+from typing import Any
+from unittest.mock import patch
 
 import numpy as np
-from hypothesis import strategies as st
 
-from paretomenus import NormalFormGame, learn, phi_learner, sequence_form, solve
-from paretomenus.deviations.learners import OverPureStrategies, TreeSwapOnTree
-from paretomenus.equilibria.learn import ALGORITHMS
+import paretomenus as pm
+from paretomenus import Game, Mixture, NormalFormGame, TreeProblem, sequence_form
+from paretomenus.deviations.constant import Constants
+from paretomenus.deviations.named import deviations_named
+from paretomenus.deviations.regret import RegretMeter
+from paretomenus.equilibria import solve
+from paretomenus.equilibria.joint_play import JointPlay
+from paretomenus.equilibria.ruled_out import possible_profiles
 from paretomenus.games.extensive_form import AnyGame
-from paretomenus.games.sequence_form import SequenceForm
-from paretomenus.learners import BlumMansour, RegretMatchingPlus
-from paretomenus.learners.protocol import Learner
-from paretomenus.statements.registry import ROUNDING
+from paretomenus.games.tree_examples import keen, opt_out
+from paretomenus.statements.lecture_summary import HIERARCHY
 from paretomenus.trees.arrays import Numbers
-from paretomenus.trees.cfr import CFR, PREDICTIVE
-from paretomenus.trees.mixtures import Play, mean
-from paretomenus_properties.harness import Draw, exact, meets, simulated
-from paretomenus_properties.oracles import maps as oracle
+from paretomenus.trees.cfr import CFR
+from paretomenus.trees.mixtures import as_floats
+from paretomenus_properties.harness import Draw, exact, generator, in_turn
 from paretomenus_properties.oracles.joint_play import (
     average_joint,
-    best_welfare,
-    gains_in_joint,
+    gaps_in_joint,
+    greatest_welfare,
     payoff_tensor,
 )
-from paretomenus_properties.strategies import trees
+from paretomenus_properties.oracles.maps import cube, fractions
+from paretomenus_properties.oracles.tree_inputs import (
+    NO_DECISION,
+    any_flow,
+    any_games,
+    game_on,
+    in_a_row,
+)
+from paretomenus_properties.oracles.trees import agree
+from paretomenus_properties.strategies.awkward import HAIR, PAYOFFS, integers
 
 
-@st.composite
-def games_in_any_units(draw: st.DrawFn) -> AnyGame:
-    """Some are trees, some have a constant sum or nearly, and the payoffs differ in range."""
-    kind = draw(st.sampled_from(["generic", "tree", "constant sum", "nearly constant", "any"]))
-    if kind == "tree":
-        return draw(trees.tree_games())
-    table = 7 * trees.tensors(draw(trees.large_games() | trees.normal_form_games()))
-    if kind in ("generic", "nearly constant"):
-        shape = 2, draw(st.integers(2, 5)), draw(st.integers(2, 3))
-        table = oracle.fractions(np.random.default_rng(draw(trees.SEEDS)).integers(-9, 10, shape))
-    table[0] = -table[1:].sum(axis=0) if "constant" in kind else table[0] / 2
-    if kind == "nearly constant":
-        table[0, 0] += 5
-    table[0] += draw(st.sampled_from([-9, 0, 9]))
-    return NormalFormGame.from_arrays(*table)
+def check_solved(game: AnyGame, name: str) -> Fraction:
+    form, solved = sequence_form(game), pm.solve(game, name)
+    tensors = np.array([payoff_tensor(form, player) for player in range(len(form.players))])
+    joint, lists = fractions(0 * tensors[0]), [p.pure_strategies.tolist() for p in form.problems]
+    for chance, profile in solved.distribution:
+        assert chance > 0
+        joint[*map(list.index, lists, map(list, profile))] += chance
+    assert joint.sum() == 1 and max(gaps_in_joint(form, name, joint)) <= 0
+    assert solved.payoffs == tuple((own * joint).sum() for own in tensors)
+    assert solved.welfare == (
+        sum(solved.payoffs) if np.ptp(sum(tensors)) == 0 else greatest_welfare(form, name)
+    )
+    assert solved.covers == tuple(deviations_named(name, p).covers for p in form.problems)
+    assert solved.actions(solved.distribution[-1]) == [
+        *map(TreeProblem.actions, form.problems, profile)
+    ]
+    return solved.welfare
 
 
-def _payoffs(form: SequenceForm) -> Numbers:
-    return np.array([payoff_tensor(form, player) for player in range(len(form.players))])
-
-
-@simulated("phi-regret-to-equilibrium", cases=["there is a gap"], share=0.3, supporting=True)
-def learn_reports_the_gaps_of_its_average_play(draw: Draw) -> None:
-    form = sequence_form(game := draw(games_in_any_units()))
-    name = draw(st.sampled_from(["swap", "trigger", "external"]))
-    learnt = learn(game, name, 20, algorithm=draw(st.sampled_from(ALGORITHMS)), keep_history=True)
-    joint = average_joint(form, list(zip(*learnt.history, strict=True)))
-    for player, payoffs in enumerate(_payoffs(form).astype(float)):
-        gains = gains_in_joint(payoffs, joint, player)
-        gap = oracle.best_listed_gain(form.problems[player], name, gains)
-        assert abs(gap - learnt.gaps[player]) <= ROUNDING
-        assert abs(np.vdot(payoffs, joint) - learnt.payoffs[player]) <= ROUNDING
-    assert len(learnt.history) == learnt.rounds == 20 and learnt.gap == max(learnt.gaps)
-    assert learnt.joint is None or abs(learnt.joint - joint).max() <= ROUNDING
-    meets("there is a gap", learnt.gap > ROUNDING)
-
-
-@simulated("phi-regret-to-equilibrium", share=0.1, supporting=True)
-def learn_runs_the_learners_that_the_statements_are_about(draw: Draw) -> None:
-    """Each is shown again the rewards of the recorded play, and must repeat that play."""
-    form, horizon = sequence_form(game := draw(games_in_any_units())), 30
-    problem = form.problems[0]
-    learners: dict[str, Learner] = {
-        "ggm": phi_learner(problem, horizon, "swap", PREDICTIVE),
-        "blum-mansour": OverPureStrategies(
-            problem, horizon, partial(BlumMansour, inner=RegretMatchingPlus)
-        ),
-        "tree-swap": TreeSwapOnTree(problem, horizon, partial(CFR, variant=PREDICTIVE)),
-    }
-    for algorithm, learner in learners.items():
-        for plays in learn(game, "swap", horizon, algorithm=algorithm, keep_history=True).history:
-            recorded, again = oracle.probabilities(
-                problem, [plays[0], cast("Play", learner.strategy())]
-            )
-            assert abs(recorded - again).max() <= ROUNDING
-            learner.observe(form.reward_vector(0, list(map(mean, plays))))
-
-
-@exact("phi-special-cases", cases=["constant sum", "obedience costs welfare"], supporting=True)
+@exact("phi-special-cases", share=0.02, supporting=True)
 def solve_finds_an_equilibrium_of_the_greatest_welfare(draw: Draw) -> None:
-    form = sequence_form(game := draw(games_in_any_units()))
-    payoffs = _payoffs(form)
-    for name, maps in (
-        ("external", [oracle.constant_maps(count) for count in payoffs.shape[1:]]),
-        ("trigger", [oracle.trigger_maps(problem) for problem in form.problems]),
-        ("swap", [oracle.replacements(count) for count in payoffs.shape[1:]]),
+    rng = generator(draw)
+    games = [
+        *any_games(rng),
+        *islice(any_games(rng, constant_sum=True), 12),
+        opt_out(),
+        keen().as_game(),
+    ]
+    for game, name in in_turn(zip(games, cycle(rng.permutation(HIERARCHY).tolist()))):
+        check_solved(game, name)
+
+    # Minimax play is not enough if the sum is constant but for a hair, or if three play.
+    own, third = integers(rng, (2, 4, 3), 9), integers(rng, (2, 2, 3, 2), 9)
+    nearly = NormalFormGame.from_arrays(0 * own[0], HAIR * own[1])
+    close = NormalFormGame.from_arrays(own[0], HAIR * own[1] - own[0])
+    for game, name in in_turn(
+        product(
+            [nearly, close, NormalFormGame.from_arrays(*third, -third.sum(axis=0))], HIERARCHY[:2]
+        )
     ):
-        solved, joint = solve(game, name), np.full(payoffs.shape[1:], Fraction(0))
-        for chance, profile in solved.distribution:
-            joint += chance * average_joint(form, [[oracle.fractions(x)] for x in profile])
-        assert joint.sum() == 1 and joint.min() >= 0
-        for player, own in enumerate(payoffs):
-            assert oracle.best_gain(gains_in_joint(own, joint, player), maps[player]) <= 0
-            assert (own * joint).sum() == solved.payoffs[player]
-        assert solved.welfare == best_welfare(payoffs, maps)
-    meets("constant sum", len(form.welfares) == 1)
-    meets("obedience costs welfare", solved.welfare < payoffs.sum(axis=0).max())
+        check_solved(game, name)
+    with patch.multiple(solve, BRIEF_UP_TO=0, in_own_process=lambda work: work()):
+        check_solved(NormalFormGame.from_arrays(*integers(rng, (2, 9, 12), 99)), "swap")
+        check_solved(pm.read_game("kuhn"), "external")
+
+
+def persuasion(problem: TreeProblem, plans: Numbers, sequence: int, utilities: Numbers) -> AnyGame:
+    """Two players match pennies, which draws a state uniformly. It sets a third's utility.
+
+    A fourth is paid so that the welfare is 1 just when the third plays `plans[s]` in each state s.
+    """
+    states = len(plans)
+    payoffs = np.zeros((4, states + 1, states + 1, problem.size, 1), int)
+    payoffs[0] = np.eye(states + 1)[..., np.newaxis, np.newaxis]
+    payoffs[2, 1:, :, sequence, 0] = utilities[:, np.newaxis]
+    payoffs[1], payoffs[3, 1:] = -payoffs[0], plans[:, np.newaxis, :, np.newaxis] - payoffs[2, 1:]
+    return game_on([*[TreeProblem.simplex(states)] * 2, problem, NO_DECISION], payoffs)
+
+
+@exact("phi-hierarchy", supporting=True)
+def each_set_allows_an_equilibrium_that_the_next_forbids() -> None:
+    """On a cube the first bit should follow the parity of others, which takes mediators to read."""
+    for problem, name, stronger, bits in in_turn(
+        [
+            (TreeProblem.simplex(3), "external", "trigger", []),
+            (in_a_row(2), "trigger", "linear", []),
+            (cube(2), "trigger", "linear", [4]),
+            (cube(2), "linear", "swap", [2, 4]),
+            (cube(3), "linear", "degree-2", [2, 4]),
+            (cube(3), "degree-2", "swap", [2, 4, 6]),
+        ]
+    ):
+        plans = problem.pure_strategies[: 2 ** max(2, len(bits))].astype(int)
+        signs = 1 - 2 * plans
+        utilities = (
+            2 * signs[:, bits].prod(axis=1) + signs[:, 2] if bits else plans[:, -2] - plans[:, -1]
+        )
+        game = persuasion(problem, plans, 1, utilities)
+        assert pm.solve(game, name).welfare == 1
+        assert len(bits) == 3 or check_solved(game, stronger) < 1
+
+
+@exact("phi-regret-to-equilibrium", share=0.02, supporting=True)
+def each_player_s_gap_in_any_distribution_is_that_of_its_definition(draw: Draw) -> None:
+    rng = generator(draw)
+    odds = fractions(["1/2", 0, 0, "1/6", "1/3"]) + HAIR * np.array([-1, 1, 0, 0, 0], object)
+    for game, name in in_turn(zip(any_games(rng), HIERARCHY + HIERARCHY[1:3], strict=False)):
+        form = sequence_form(game)
+        profiles: list[list[Any]] = [[any_flow(rng, p) for p in form.problems] for _ in odds]
+        profiles[0] = [
+            Mixture(fractions([1, 2]) / 3, np.array(pair))
+            for pair in zip(*profiles[:2], strict=True)
+        ]
+        profiles[-1] = profiles[-2]
+        joint = sum(
+            p * average_joint(form, [[x] for x in xs]) for p, xs in zip(odds, profiles, strict=True)
+        )
+        gaps, size = gaps_in_joint(form, name, joint), float(abs(np.array(form.payoffs)).max())
+        assert agree(pm.equilibrium_gaps(game, name, zip(odds, profiles, strict=True)), gaps)
+        rounded = zip(map(float, odds), ([*map(as_floats, xs)] for xs in profiles), strict=True)
+        assert agree(pm.equilibrium_gaps(game, name, rounded), np.array(gaps, float), size)
+
+    # Players who meet at one place or the other would lose by any constant deviation.
+    form, meetings = (
+        sequence_form(game := Game([[6, 0], [0, 6]], [[2, 0], [0, 2]])),
+        1.0 * cube(1).pure_strategies,
+    )
+    play = JointPlay(
+        form, [CFR(cube(1))] * 2, [RegretMeter(Constants(cube(1))) for _ in range(2)], False
+    )
+    for x in meetings:
+        play.record([x, x], [x, x], [form.reward_vector(player, [x, x]) for player in range(2)])
+    assert (
+        play.gaps
+        == pm.equilibrium_gaps(game, "external", [(0.5, [x, x]) for x in meetings])
+        == (-1, -3)
+    )
+
+
+@exact("phi-special-cases", share=0.02, supporting=True)
+def a_profile_is_ruled_out_just_when_a_harmless_swap_gains_there(draw: Draw) -> None:
+    rng, prices = generator(draw), np.arange(14)
+    undercutting = prices[:, None] * (1 + np.sign(prices - prices[:, None]))
+    games = [np.array([kind(rng, (4, 3)), kind(rng, (3, 4)).T]) for kind in PAYOFFS.values()]
+    for payoffs in in_turn(
+        [
+            *games,
+            np.array([undercutting, undercutting.T]),
+            rng.integers(-3, 3, (3, 3, 2, 2)),
+            rng.integers(999, size=(2, 3, 99)),
+        ]
+    ):
+        numbers = np.arange(payoffs[0].size).reshape(payoffs[0].shape)
+        earned = [np.moveaxis(own, i, 0).reshape(own.shape[i], -1) for i, own in enumerate(payoffs)]
+        seen = [np.moveaxis(numbers, i, 0).reshape(own.shape) for i, own in enumerate(earned)]
+        possible, before = np.ones(numbers.size, bool), None
+        while before != (before := possible.tolist()):
+            for own, cells in zip(earned, seen, strict=True):
+                for told, gains in ((told, own - u) for told, u in zip(cells, own, strict=True)):
+                    possible[told[(gains[(gains[:, possible[told]] >= 0).all(1)] > 0).any(0)]] = (
+                        False
+                    )
+        assert possible_profiles([*map(fractions, earned)], seen).tolist() == before
