@@ -12,21 +12,28 @@ from types import FunctionType
 from typing import Any, TypeVar, cast
 from zlib import crc32
 
-from numba import njit
+from numba import njit, types
 from numba.core.caching import FunctionCache
-from numba.extending import register_jitable
+from numba.core.typing.templates import infer_global
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Sums may be reordered, so that they vectorise. NaN and infinity keep their meaning.
-_OPTIONS: dict[str, Any] = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
-_compilable: set[Callable[..., Any]] = set()
+_OPTIONS: dict[str, Any] = {
+    "fastmath": {"reassoc", "contract"},
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+}
+# A call on small slices is costly, so the parts of a loop are inlined.
+_PART_OPTIONS = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
+_compilable: dict[Callable[..., Any], object] = {}
+"""Each function as a part of others. It is compiled once, however many of them call it."""
 
 
 def compilable(function: Function) -> Function:
     """Leave a function as it is, and let compiled code call it."""
-    register_jitable(forceinline=True, **_OPTIONS)(function)  # A call on small slices is costly.
-    _compilable.add(function)
+    part = _compilable.setdefault(function, njit(**_PART_OPTIONS)(function))
+    infer_global(function, types.Dispatcher(part))
     return function
 
 
@@ -36,7 +43,7 @@ def is_compilable(function: Callable[..., Any]) -> bool:
 
 def composed(function: Function, *parts: Callable[..., Any]) -> Function:
     """A closure over `parts`, which is compilable when they all are."""
-    return compilable(function) if _compilable.issuperset(parts) else function
+    return compilable(function) if all(map(is_compilable, parts)) else function
 
 
 def compiled(function: Function) -> Function:
