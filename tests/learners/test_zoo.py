@@ -188,3 +188,49 @@ def test_a_large_matrix_gives_its_fixed_point_however_slowly_it_mixes(mixing):
     matrix = (mixing * random.dirichlet([1] * 100, 100) + (1 - mixing) * cycles).T
     x = zoo.Swaps(100).fixed_point(matrix)
     assert abs(matrix @ x - x).sum() < 1e-13 and x.sum() == pytest.approx(1)
+
+
+@pytest.mark.parametrize("lead", [1e3, 1e6, 1e15])
+def test_the_solver_finds_the_maximiser_after_a_long_lead(lead):
+    solved = zoo.Regulariser(zoo.ENTROPY.value, norm=1)
+    learner = zoo.FTRL(4, 10, solved, rate=1)
+    learner.observe([0, -np.log(3), -lead, -lead / 2])
+    assert learner.strategy() == pytest.approx([3 / 4, 1 / 4, 0, 0], abs=1e-6)
+
+
+def test_the_solver_finds_the_maximiser_of_a_steep_regulariser_on_many_actions():
+    weights = 1 / np.arange(1, 31) ** 2
+    weights /= weights.sum()
+    learner = zoo.FTRL(30, 10, zoo.Regulariser(lambda y: -2 * np.sqrt(y).sum()), rate=1)
+    learner.observe(-(weights**-0.5))  # The gradient of R at these weights.
+    assert learner.strategy() == pytest.approx(weights, abs=1e-6)
+
+
+def test_the_solver_stops_at_a_kink():
+    learner = zoo.FTRL(3, 10, zoo.Regulariser(lambda y: y @ y / 2 + y.max()), rate=1)
+    learner.observe([1.2, 1, -5])
+    assert learner.strategy() == pytest.approx([1 / 2, 1 / 2, 0], abs=1e-6)
+
+
+def test_a_norm_with_no_known_bound_is_refused():
+    with pytest.raises(InputError, match="norm must be 1 or 2"):
+        zoo.Regulariser(sum, norm=3)
+
+
+def test_the_levels_of_tree_swap_outlast_a_horizon_just_past_a_power():
+    assert zoo.TreeSwap(2, 400**5 + 1, depth=5).branching == 401
+
+
+def test_each_column_of_blum_mansour_keeps_its_own_rate():
+    rates = iter([2 * np.log(3), 2 * np.log(7)])
+    learner = zoo.BlumMansour(2, 10, lambda n, horizon: zoo.Hedge(n, horizon, next(rates)))
+    learner.observe([1, 0])  # The columns become (3/4, 1/4) and (7/8, 1/8).
+    assert learner.strategy() == pytest.approx([7 / 9, 2 / 9])
+
+
+def test_moves_whose_product_would_underflow_still_decide_the_distribution():
+    """Each state leaves for the others alike, so its weight is inverse to its chance of leaving."""
+    leaving = np.array([1e-240, 1e-120, 0.5, 2e-240, 4e-240])
+    chain = np.diag(1 - leaving) + np.outer(leaving / 4, np.ones(5)) * (1 - np.eye(5))
+    expected = 1 / leaving / (1 / leaving).sum()
+    assert zoo.stationary_distribution(chain) == pytest.approx(expected, rel=1e-12, abs=0)

@@ -8,7 +8,7 @@ import pytest
 
 from paretomenus import NormalFormGame, TreeProblem
 from paretomenus.learners import FollowTheLeader
-from paretomenus.statements import lecture_equilibria, lecture_linear, lecture_swap
+from paretomenus.statements import lecture_equilibria, lecture_linear, lecture_summary, lecture_swap
 from paretomenus.statements.spec import entries
 from paretomenus.support.errors import AssumptionError
 from paretomenus_properties.oracles.maps import best_swap_gain, swap_regret
@@ -87,3 +87,17 @@ def test_the_ceiling_by_spans_adds_up_the_points_of_one_plan():
     """No plan meets both of the lower points, which span 2 and 1. The top one spans 2."""
     problem, u = TreeProblem([0, 1, 2], [2, 2, 5]), [0, 0, 0, 1, -1, 1, 0, 0, 0, 0]
     assert ceiling_by_spans(problem, np.array([u], float), 100) == 40
+
+
+def test_a_run_on_a_tree_measures_its_regret_on_that_tree():
+    two_bits, utilities = TreeProblem([0, 0], [2, 2]), np.array([0, 0.5, 0, 0.5, 0])
+    result = lecture_swap.cfr_minimises_regret(two_bits, 1, lambda *_: utilities)
+    assert result.run.regret == result.regret == 0.5
+
+
+def test_rounding_is_no_counterexample_to_the_order_of_the_regrets():
+    problem, random = TreeProblem([0, 1], [2, 2]), np.random.default_rng(0)
+    for _ in range(5):
+        plays = random.dirichlet([1] * 3, 3) @ problem.pure_strategies
+        regrets = lecture_summary.regrets_in_order(problem, plays, random.uniform(-1, 1, (3, 5)))
+        assert regrets["linear"] == pytest.approx(regrets["swap"])

@@ -18,22 +18,30 @@ from numba.core.typing.templates import infer_global
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Sums may be reordered, so that they vectorise. NaN and infinity keep their meaning.
-_OPTIONS: dict[str, Any] = {
-    "fastmath": {"reassoc", "contract"},
-    "error_model": "numpy",
-    "no_cfunc_wrapper": True,
-}
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 # A call on small slices is costly, so the parts of a loop are inlined.
-_PART_OPTIONS = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
-_compilable: dict[Callable[..., Any], object] = {}
+_PART_OPTIONS: dict[str, Any] = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
+_compilable: dict[Callable[..., Any], Any] = {}
 """Each function as a part of others. It is compiled once, however many of them call it."""
 
 
 def compilable(function: Function) -> Function:
-    """Leave a function as it is, and let compiled code call it."""
-    part = _compilable.setdefault(function, njit(**_PART_OPTIONS)(function))
-    infer_global(function, types.Dispatcher(part))
+    """Leave a function as it is, and let compiled code call it.
+
+    Its arithmetic may be reordered, so that it vectorises. NaN and infinity keep their meaning.
+    """
+    return _register(function, {"reassoc", "contract"})
+
+
+def compilable_in_order(function: Function) -> Function:
+    """The same, where another order of products and quotients could underflow."""
+    return _register(function, {"contract"})
+
+
+def _register(function: Function, fastmath: set[str]) -> Function:
+    if function not in _compilable:
+        _compilable[function] = part = njit(fastmath=fastmath, **_PART_OPTIONS)(function)
+        infer_global(function, types.Dispatcher(part))  # type: ignore[no-untyped-call]
     return function
 
 
@@ -59,7 +67,7 @@ def _machine_code(function: FunctionType) -> Callable[..., Any]:
     digest = crc32(b"".join(name.encode() + path.read_bytes() for name, path in sources.items()))
     twin = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
     twin.__qualname__ = f"{function.__name__}_{digest:08x}"
-    dispatcher = njit(**_OPTIONS)(twin)
+    dispatcher = njit(fastmath=_compilable[function].targetoptions["fastmath"], **_OPTIONS)(twin)
     with suppress(RuntimeError):  # No folder can be written, so each process compiles afresh.
         dispatcher._cache = _OptionalCache(twin)  # type: ignore[no-untyped-call]
     return cast(Callable[..., Any], dispatcher)

@@ -6,7 +6,7 @@ that it finds, so the chain may be periodic or have several.
 
 import numpy as np
 
-from paretomenus.kernels.compiler import compilable
+from paretomenus.kernels.compiler import compilable, compilable_in_order
 from paretomenus.kernels.weights import add_to
 from paretomenus.support.arrays import Floats
 
@@ -15,7 +15,7 @@ ACTIONS_PER_PRODUCT, PRODUCTS_SAVED = 4, 4
 """Elimination on n states costs about as much as n/4 − 4 products of the matrix and a vector."""
 
 
-@compilable
+@compilable_in_order
 def eliminate(chain: Floats) -> Floats:
     """Eliminate the states one by one, then substitute back. This overwrites `chain`."""
     n = len(chain)
@@ -34,7 +34,7 @@ def eliminate(chain: Floats) -> Floats:
     return p  # type: ignore[no-any-return]
 
 
-@compilable
+@compilable_in_order
 def _skip(chain: Floats, k: int) -> bool:
     """Redirect each transition into k to the states after k. Return False if k is never left.
 
@@ -57,22 +57,22 @@ def _skip(chain: Floats, k: int) -> bool:
 
 
 @compilable
-def settle(deviation: Floats) -> Floats:
-    """An x with ‖Mx − x‖₁ < 1e-14, which costs no more swap regret than that in a round.
+def settle(chain: Floats) -> Floats:
+    """An x with ‖xQ − x‖₁ < 1e-14, which costs no more swap regret than that in a round.
 
-    A large matrix that mixes fast yields one after a few products x ← Mx. They are tried while they
+    A large matrix that mixes fast yields one after a few products x ← xQ. They are tried while they
     cost less than elimination, so never below 20 actions. A slow or periodic matrix is eliminated.
     """
-    n, columns = len(deviation), deviation.T
+    n = len(chain)
     x = np.full(n, 1 / n)
     for _ in range(n // ACTIONS_PER_PRODUCT - PRODUCTS_SAVED):
         image = np.zeros(n)
         for a in range(n):
-            add_to(image, columns[a], x[a])
+            add_to(image, chain[a], x[a])
         moved = 0.0
         for a in range(n):
             moved += abs(image[a] - x[a])
         if moved < RESIDUAL:
             return image
         x = image
-    return eliminate(columns.copy())
+    return eliminate(chain.copy())

@@ -12,13 +12,11 @@ from math import sqrt
 import numpy as np
 
 from paretomenus.kernels.compiler import composed
-from paretomenus.kernels.weights import add_to, normalise, project, softmax
+from paretomenus.kernels.weights import add_to, project, softmax
 from paretomenus.learners.protocol import require_counts
 from paretomenus.learners.rule import Rule, ScoreLearner, Scores
 from paretomenus.support.arrays import Floats
-
-LEAST_WEIGHT, SOLVER_TOLERANCE = 1e-12, 1e-14
-"""The numerical solver keeps every weight above 0, where a regulariser may be infinitely steep."""
+from paretomenus.support.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -38,21 +36,16 @@ class Regulariser:
     norm: int = 2
     closed_form: Callable[[Floats, float, Floats], Floats] | None = None
 
+    def __post_init__(self) -> None:
+        if self.norm not in (1, 2):
+            raise InputError(f"norm must be 1 or 2, not {self.norm!r}")
+
     def maximiser(self, scores: Floats, rate: float, strategy: Floats) -> Floats:
         if self.closed_form:
             return self.closed_form(scores, rate, strategy)
-        from scipy.optimize import Bounds, LinearConstraint, minimize
+        from paretomenus.learners.solver import maximise  # Only this needs SciPy.
 
-        gains = rate * (scores - scores.max())
-        solution = minimize(  # type: ignore[call-overload]
-            lambda y: self.value(y) - gains @ y,
-            strategy,
-            method="SLSQP",
-            bounds=Bounds(LEAST_WEIGHT, 1),
-            constraints=LinearConstraint(np.ones(len(strategy)), 1, 1),
-            tol=SOLVER_TOLERANCE,
-        )
-        return normalise(np.asarray(solution.x))
+        return maximise(rate * (scores - scores.max()), self.value, strategy)
 
     def spread(self, n_actions: int) -> float:
         """max R − min R. A convex function is largest at a vertex."""

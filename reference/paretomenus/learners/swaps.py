@@ -27,7 +27,10 @@ Columns: TypeAlias = tuple[Any, float, Floats]
 
 @cache
 def column_by_column(rule: Rule) -> Rule:
-    """The minimiser that runs `rule` on each column a, showing it x[a]·u."""
+    """The minimiser that runs `rule` on each column a, showing it x[a]·u.
+
+    Like the other minimisers here, it returns the columns as rows, which makes a Markov chain.
+    """
 
     def learn_columns(minimiser: Columns, payoffs: Floats, play: Floats) -> Floats:
         memories, rate, columns = minimiser
@@ -36,7 +39,7 @@ def column_by_column(rule: Rule) -> Rule:
             for b in range(len(play)):
                 share[b] = play[a] * payoffs[b]
             rule((memories[a], rate), share, columns[a])
-        return columns.T
+        return columns
 
     return composed(learn_columns, rule)
 
@@ -71,16 +74,17 @@ class Swaps:
         inner = self._inner or partial(Hedge, rate=sqrt(n) * ftrl_rate(n, horizon))
         copies = [inner(n, horizon) for _ in range(n)]
         columns = np.array([copy.strategy() for copy in copies], dtype=float)
-        if isinstance(first := copies[0], ScoreLearner) and first.follows_compiled_rule():
-            self.learn_rule = column_by_column(first.rule)
-            return (np.tile(first.state[0], (n, 1)), first.rate, columns), columns.T
+        ours = [c for c in copies if isinstance(c, ScoreLearner) and c.follows_compiled_rule()]
+        if len(ours) == n and len({(copy.rule, copy.rate) for copy in ours}) == 1:
+            self.learn_rule = column_by_column(ours[0].rule)
+            return (np.array([copy.state[0] for copy in ours]), ours[0].rate, columns), columns.T
         return (copies, 0.0, columns), columns.T
 
     def learn(self, minimiser: Columns, payoffs: Floats, play: Floats) -> Floats:
-        return compiled(self.learn_rule)(minimiser, payoffs, play)
+        return compiled(self.learn_rule)(minimiser, payoffs, play).T
 
     def fixed_point(self, deviation: Floats) -> Floats:
-        return compiled(settle)(deviation)
+        return compiled(settle)(np.ascontiguousarray(np.transpose(deviation), float))
 
 
 @compilable
@@ -94,7 +98,7 @@ def learn_replacements(minimiser: tuple[Floats, float], payoffs: Floats, play: F
     columns = softmax(gains, rate, np.empty_like(gains)).reshape(n, n)
     for a in range(n):
         columns[a, a] += 1 - columns[a].sum()
-    return columns.T
+    return columns
 
 
 @cache

@@ -4,17 +4,18 @@ Level d = 1 … D holds its point for a block of K^(D−d) rounds, is then shown
 payoffs, and starts afresh after K blocks. The learner plays the uniform mixture of the D points.
 """
 
-from math import ceil, log
+from math import log
 
 import numpy as np
+from flint import fmpz
 from numpy.typing import ArrayLike
 
 from paretomenus.learners.ftrl import Hedge
 from paretomenus.learners.protocol import LearnerFactory, require_counts
 from paretomenus.support.arrays import Floats, as_payoffs
 
-PADDING, ROUNDING = 16, 1e-9
-"""Past e^e, about 16, ln T / ln ln T grows with T. A whole root may come out a little too large."""
+PADDING = 16
+"""Past e^e, about 16, ln T / ln ln T grows with T."""
 
 
 def tree_swap_bound(horizon: int, depth: int, inner_average_regret: float) -> float:
@@ -44,7 +45,8 @@ class TreeSwap:
         padded = log(horizon + PADDING)
         self.depth = round(padded / log(padded)) if depth is None else depth
         require_counts(depth=self.depth)
-        self.branching = ceil(horizon ** (1 / self.depth) - ROUNDING)
+        self.branching = int(fmpz(int(horizon) - 1).root(int(self.depth))) + 1
+        """The least K with K^D ≥ T."""
         self._inner, self._rounds = inner, 0
         self._levels = [inner(n_actions, self.branching) for _ in range(self.depth)]
         self._points = np.array([level.strategy() for level in self._levels], dtype=float)

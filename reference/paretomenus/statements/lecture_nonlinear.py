@@ -77,8 +77,8 @@ def ggm_with_expected_fixed_points(
     """
     suppose(deviations.iterates, "the number L of iterates is the same in every round")
     learner, length = GordonGreenwaldMarks(deviations, horizon), deviations.length(horizon)
-    run = play_against(learner, adversary, horizon)
-    suppose(largest_reward(run, deviations.problem) <= 1, "the rewards lie in [−1, 1]")
+    run = play_against(learner, adversary, horizon, deviations.problem)
+    suppose(largest_reward(run) <= 1, "the rewards lie in [−1, 1]")
     regret, inner = regret_against(run, deviations), deviations.regret(learner.minimiser.regrets)
     conclude(regret <= inner + 2 * horizon / length + ROUNDING, "Φ-regret ≤ inner regret + 2T/L")
     bound = 2 * sum(sqrt(w * horizon) for w in deviations.dag.widths) + 2 * horizon / length

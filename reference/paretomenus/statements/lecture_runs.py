@@ -24,9 +24,10 @@ Adversary: TypeAlias = Callable[[Learner, Play], Floats]
 """It chooses the round's utility vector after seeing the learner and what the learner plays."""
 
 
-def largest_reward(run: History, problem: TreeProblem) -> float:
+def largest_reward(run: History) -> float:
     """The greatest |⟨uᵗ, x⟩| over the rounds and the pure strategies, less any rounding."""
-    return float(abs(run.payoffs @ problem.pure_strategies.T).max()) - ROUNDING
+    assert run.problem
+    return float(abs(run.payoffs @ run.problem.pure_strategies.T).max()) - ROUNDING
 
 
 def regret_against(run: History, deviations: TreeDeviations) -> float:
@@ -45,9 +46,11 @@ class BoundedRun(NamedTuple):
     bound: float
 
 
-def play_against(learner: Learner, adversary: Adversary, horizon: int) -> History:
-    """Play one learner for `horizon` rounds."""
-    return _play([learner], lambda plays: [adversary(learner, plays[0])], horizon)[0]
+def play_against(
+    learner: Learner, adversary: Adversary, horizon: int, problem: TreeProblem | None = None
+) -> History:
+    """Play one learner for `horizon` rounds, on its tree if it has one."""
+    return _play([learner], [problem], lambda plays: [adversary(learner, plays[0])], horizon)[0]
 
 
 def self_play(form: SequenceForm, learners: Sequence[Learner], horizon: int) -> list[History]:
@@ -57,23 +60,27 @@ def self_play(form: SequenceForm, learners: Sequence[Learner], horizon: int) -> 
         means = list(map(mean, plays))
         return [form.utilities(player, means) for player in range(len(plays))]
 
-    return _play(learners, utilities, horizon)
+    return _play(learners, form.problems, utilities, horizon)
 
 
 def _play(
-    learners: Sequence[Learner], environment: Callable[[list[Play]], list[Floats]], horizon: int
+    learners: Sequence[Learner],
+    problems: Sequence[TreeProblem | None],
+    environment: Callable[[list[Play]], list[Floats]],
+    horizon: int,
 ) -> list[History]:
     played, shown = [], []
 
     def recorded(_: int, plays: list[Play]) -> list[Floats]:
         played.append(plays)
-        shown.append(environment(plays))
-        return shown[-1]
+        utilities = environment(plays)
+        shown.append([np.array(u) for u in utilities])  # An adversary may reuse its array.
+        return utilities
 
     repeat(learners, recorded, range(horizon))
     return [
-        History(np.array(utilities), np.array(list(map(mean, plays))), plays=plays)
-        for plays, utilities in zip(
-            zip(*played, strict=True), zip(*shown, strict=True), strict=True
+        History(np.array(utilities), np.array(list(map(mean, plays))), None, problem, plays)
+        for problem, plays, utilities in zip(
+            problems, zip(*played, strict=True), zip(*shown, strict=True), strict=True
         )
     ]

@@ -1,7 +1,9 @@
 """The lecture: its closing table of deviations and rates."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from math import log
+from numbers import Rational
 
 import numpy as np
 
@@ -15,7 +17,7 @@ from paretomenus.statements.lecture_runs import (
     largest_reward,
     play_against,
 )
-from paretomenus.statements.registry import conclude, statement, suppose
+from paretomenus.statements.registry import ROUNDING, conclude, statement, suppose
 from paretomenus.support.arrays import Floats
 from paretomenus.trees.arrays import Amount, Numbers
 from paretomenus.trees.mixtures import Play
@@ -38,8 +40,9 @@ def regrets_in_order(
     constants among them. The fourth set holds the maps of degree 2 that two mediators give.
     """
     regrets = {name: phi_regret(problem, name, plays, utilities) for name in HIERARCHY}
-    constant, trigger, linear, low_degree, swap = regrets.values()
-    conclude(constant <= trigger <= linear <= low_degree <= swap, "the regrets are in order")
+    is_exact = all(isinstance(regret, Rational) for regret in regrets.values())
+    slack = 0 if is_exact else ROUNDING * float(abs(np.array(utilities, float)).sum())
+    conclude(all(a <= b + slack for a, b in pairwise(regrets.values())), "the regrets are in order")
     return regrets
 
 
@@ -60,8 +63,8 @@ def hedge_over_listed_maps(
     suppose(len(matrices) <= n * 2**n, "there are at most n·2ⁿ maps")
     suppose(horizon >= 2 * log(len(matrices)) / epsilon**2, "T ≥ 2 ln |Φ| / ε²")
     learner = GordonGreenwaldMarks(maps, horizon)
-    run = play_against(learner, adversary, horizon)
-    suppose(largest_reward(run, problem) <= 1, "the rewards lie in [−1, 1]")
+    run = play_against(learner, adversary, horizon, problem)
+    suppose(largest_reward(run) <= 1, "the rewards lie in [−1, 1]")
     regret = maps.regret(run.payoffs.T @ run.strategies)
     conclude(regret <= epsilon * horizon, "Φ-regret is at most εT")
     return BoundedRun(run, regret, epsilon * horizon)

@@ -108,8 +108,8 @@ def cfr_minimises_regret(problem: TreeProblem, horizon: int, adversary: Adversar
     has |A_j| actions. Its regret is at most 2 Σ_j √(|A_j| T), and that is at most n √(2T).
     """
     suppose(all(problem.widths >= 2), "each decision point has two or more actions")
-    run = play_against(CFR(problem, horizon), adversary, horizon)
-    suppose(largest_reward(run, problem) <= 1, "the rewards lie in [−1, 1]")
+    run = play_against(CFR(problem, horizon), adversary, horizon, problem)
+    suppose(largest_reward(run) <= 1, "the rewards lie in [−1, 1]")
     regret = regret_against(run, Constants(problem))
     bound = 2 * sum(sqrt(actions * horizon) for actions in problem.widths)
     conclude(regret <= bound <= problem.size * sqrt(2 * horizon), "regret ≤ the bound ≤ n √(2T)")
@@ -124,8 +124,9 @@ def blum_mansour_on_a_tree(problem: TreeProblem, horizon: int, adversary: Advers
     is at most √(2TN ln N), and that is at most √(2Tn 2ⁿ).
     """
     n, count = problem.size, problem.count_pure_strategies()
-    run = play_against(OverPureStrategies(problem, horizon, BlumMansour), adversary, horizon)
-    suppose(largest_reward(run, problem) <= 1, "the rewards lie in [−1, 1]")
+    learner = OverPureStrategies(problem, horizon, BlumMansour)
+    run = play_against(learner, adversary, horizon, problem)
+    suppose(largest_reward(run) <= 1, "the rewards lie in [−1, 1]")
     regret, bound = regret_against(run, AllMaps(problem)), sqrt(2 * horizon * count * log(count))
     conclude(regret - ROUNDING <= bound <= sqrt(2 * horizon * n * 2**n), "regret ≤ √(2Tn 2ⁿ)")
     return BoundedRun(run, regret, bound)

@@ -79,8 +79,8 @@ def tree_swap_over_cfr(
     steps: 2 Σ_j √(|A_j| K), where the decision point j has |A_j| actions.
     """
     horizon, epsilon = branching**depth, 2 * sum(sqrt(a / branching) for a in problem.widths)
-    run = play_against(TreeSwapOnTree(problem, horizon, CFR, depth), adversary, horizon)
-    suppose(largest_reward(run, problem) <= 1, "the rewards lie in [−1, 1]")
+    run = play_against(TreeSwapOnTree(problem, horizon, CFR, depth), adversary, horizon, problem)
+    suppose(largest_reward(run) <= 1, "the rewards lie in [−1, 1]")
     regret = regret_against(run, AllMaps(problem))
     bound = horizon * ((depth - 1) * epsilon + 2) / depth
     conclude(regret <= bound + ROUNDING, "swap regret is at most T((D − 1)ε + 2)/D")

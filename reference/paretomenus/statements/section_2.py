@@ -63,7 +63,7 @@ def regularised_leader(totals: Floats, regulariser: Regulariser, rate: float) ->
     suppose(rate > 0 and regulariser.modulus > 0, "η is positive and R is strongly convex")
 
     def objective(y: Floats) -> float:
-        return float(totals @ y - regulariser.value(y) / rate)
+        return float((totals - totals.max()) @ y - regulariser.value(y) / rate)
 
     n, small_step = len(totals), 1e-3
     leader = regulariser.maximiser(totals, rate, np.full(n, 1 / n))
