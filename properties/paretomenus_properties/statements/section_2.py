@@ -172,12 +172,6 @@ def shown(learner: Learner, payoffs: Floats) -> History:
     return play_against(player, lambda t, _: payoffs[t], len(payoffs))
 
 
-def assert_maximises(strategies: Floats, slopes: Floats, tolerance: float = ROUNDING) -> None:
-    """In each round. A concave function is greatest where no vertex lies uphill."""
-    assert strategies.min() >= 0 and abs(strategies.sum(axis=1) - 1).max() <= ROUNDING
-    assert (slopes.max(axis=1) - (slopes * strategies).sum(axis=1)).max() <= tolerance
-
-
 @simulated("def-2.3", share=0.16)
 def a_regulariser_needs_no_closed_form(draw: Draw) -> None:
     payoffs, rate = np.array(draw(PAYOFFS), float), draw(RATES)

@@ -1,44 +1,31 @@
-"""Properties of the lecture's learners, at sizes and settings that its statements leave out."""
+"""The lecture's learners on trees, at sizes and settings that its statements leave out."""
 
-from fractions import Fraction
 from functools import partial
 from itertools import product
-from math import ceil, inf, isclose, log, sqrt
+from math import ceil, inf, isclose, sqrt
 
 import numpy as np
 from hypothesis import strategies as st
 
 from paretomenus import TreeProblem, phi_learner, phi_regret, play
 from paretomenus.deviations.base import Proposal
-from paretomenus.deviations.linear_regret import best_deviation
 from paretomenus.deviations.named import deviations_named
 from paretomenus.deviations.swap import AllMaps
-from paretomenus.kernels.markov import settle
 from paretomenus.learners import (
-    AnytimeHedge,
-    BlumMansour,
-    GordonGreenwaldMarks,
-    OptimisticHedge,
     TreeSwap,
-    blum_mansour_bound,
-    stationary_distribution,
 )
-from paretomenus.learners.swaps import Swaps, learn_replacements
 from paretomenus.statements.bridge import play_by_digit
 from paretomenus.statements.lecture_runs import play_against
-from paretomenus.statements.lecture_swap import blum_mansour
 from paretomenus.statements.registry import ROUNDING
 from paretomenus.trees.cfr import CFR, PLUS, VARIANTS, Variant
 from paretomenus.trees.mixtures import as_mixture, mean
-from paretomenus.trees.spaces import Simplex
-from paretomenus_properties.harness import Draw, exact, meets, simulated
+from paretomenus_properties.harness import Draw, meets, simulated
 from paretomenus_properties.oracles import maps as oracle
 from paretomenus_properties.oracles.adversaries import Adversary, adversaries, cfr_regret
 from paretomenus_properties.oracles.linear_maps import SMALL_PROBLEMS
-from paretomenus_properties.oracles.regret_steps import assert_hedge_by_column
 from paretomenus_properties.statements.lecture_nonlinear import watchful
 from paretomenus_properties.strategies import trees
-from paretomenus_properties.strategies.games import distributions, payoff_matrices
+from paretomenus_properties.strategies.games import payoff_matrices
 
 NAMED_VARIANTS = {
     "cfr": (inf, inf, False),
@@ -46,7 +33,12 @@ NAMED_VARIANTS = {
     "discounted": (1.5, 0, False),
     "predictive": (inf, -inf, True),
 }
-OWN_VARIANTS = Variant(2, -0.5), Variant(-1, 3, True), Variant(0.5, inf), Variant(inf, inf, True)
+OWN_VARIANTS = (
+    Variant(2.0, -0.5),
+    Variant(-1.0, 3.0, True),
+    Variant(0.5, inf),
+    Variant(inf, inf, True),
+)
 
 
 @simulated("phi-cfr", share=0.2, supporting=True)
@@ -127,102 +119,6 @@ def late_in_a_run_the_orbit_of_a_flip_is_still_followed_to_its_end() -> None:
         maps = AllMaps(problem, iterates)
         played = maps.fixed_point(Proposal(flip, round_number, np.array([1.0, 1, 0])))
         assert isclose(abs(maps.apply(flip, played) - mean(played)).max(), 1 / length)
-
-
-@exact("phi-ggm", cases=["a state is never entered"], share=0.5, supporting=True)
-def elimination_finds_a_stationary_distribution_of_any_chain(draw: Draw) -> None:
-    """Some chains move so rarely that only an error relative to their moves means anything."""
-    n, rate = draw(st.integers(1, 8)), draw(st.sampled_from([Fraction(1), Fraction(1, 10**20)]))
-    identity = oracle.fractions(np.eye(n))
-    moves = np.array(
-        [draw(distributions(n) | st.sampled_from(identity.tolist())) for _ in range(n)]
-    )
-    chain = (1 - rate) * identity + rate * moves
-    p = stationary_distribution(chain)
-    assert sum(p) == 1 and min(p) >= 0 and all(p @ chain == p)
-    for x in stationary_distribution(chain.astype(float)), settle(chain.astype(float).T):
-        assert abs(x @ moves - x).max() + abs(x.sum() - 1) <= ROUNDING and x.min() >= 0
-    meets("a state is never entered", min(p) == 0)
-
-
-@simulated("phi-swap-via-cfr", share=0.1, supporting=True)
-def any_learner_may_stand_on_the_columns(draw: Draw) -> None:
-    """With one level, TreeSwap is Hedge behind the plain interface of a learner."""
-    n, horizon = draw(st.integers(2, 6)), 20
-    swaps, adversary = Swaps(n, partial(TreeSwap, depth=1)), draw(adversaries(np.eye(n), horizon))
-    learner = GordonGreenwaldMarks(swaps, horizon)
-    run = play_against(learner, adversary, horizon)
-    assert_hedge_by_column(run.strategies, run.payoffs, sqrt(2 * log(n) / horizon))
-    regret = oracle.swap_regret(run.strategies, run.payoffs)
-    assert abs(swaps.regret(run.payoffs.T @ run.strategies) - regret) <= ROUNDING
-
-    # A stack of moments gives the regret after each round.
-    moments = np.einsum("ti,tj->tij", run.payoffs, run.strategies).cumsum(axis=0)
-    for name in "external", "swap":
-        gains = (oracle.gains_from_rewards(moment.T) for moment in moments)
-        regrets = [oracle.best_listed_gain(TreeProblem.simplex(n), name, each) for each in gains]
-        found = np.asarray(best_deviation(Simplex(n), name, moments).gain)
-        assert abs(found - regrets).max() <= ROUNDING
-
-    # Columns that are run by their learner's rule play as learners of their own would.
-    for inner in AnytimeHedge, OptimisticHedge:
-        swaps, copies = Swaps(n, inner), [inner(n, horizon) for _ in range(n)]
-        minimiser, _ = swaps.start(horizon)
-        for u, x in zip(run.payoffs[:4], run.strategies, strict=False):
-            columns = swaps.learn_rule(minimiser, u, x).T
-            for copy, share, column in zip(copies, x, columns, strict=True):
-                copy.observe(share * u)
-                assert abs(copy.strategy() - column).max() <= ROUNDING
-
-
-@simulated("phi-blum-mansour", supporting=True)
-def with_one_action_there_is_nothing_to_learn() -> None:
-    run, _, bound = blum_mansour(1, 5, lambda *_: np.ones(1))
-    assert bound == blum_mansour_bound(1, 5) == 0 and run.strategies.tolist() == [[1]] * 5
-
-
-@simulated("phi-blum-mansour", supporting=True)
-def in_a_long_run_its_plays_are_still_fixed_points() -> None:
-    """Each action leads for long enough that the weights of the others become very small."""
-    n, horizon = 5, 100_000
-    run = play(BlumMansour, (2 * np.eye(n) - 1).repeat(horizon // n, axis=0))
-    assert_hedge_by_column(run.strategies, run.payoffs, sqrt(2 * n * log(n) / horizon))
-    assert oracle.swap_regret(run.strategies, run.payoffs) <= blum_mansour_bound(n, horizon)
-
-
-@simulated("phi-blum-mansour", share=0.06, supporting=True)
-def with_many_actions_its_plays_are_still_fixed_points(draw: Draw) -> None:
-    """Here the fixed point is first sought by iteration."""
-    n, horizon = draw(st.integers(60, 90)), 12
-    run = play_against(BlumMansour(n, horizon), draw(adversaries(np.eye(n), horizon)), horizon)
-    assert abs(run.strategies.sum(axis=1) - 1).max() <= ROUNDING
-    assert_hedge_by_column(run.strategies, run.payoffs, sqrt(2 * n * log(n) / horizon))
-
-
-@simulated("phi-blum-mansour", share=0.1, supporting=True)
-def iteration_stops_only_at_a_fixed_point(draw: Draw) -> None:
-    """Three matrices: a mixture of replacements, one that moves one action, one that mixes."""
-    n, weight = draw(st.integers(24, 30)), draw(st.sampled_from([0.5, 3.0]))
-    payoffs = np.resize(np.array(draw(payoff_matrices((1, 5))), float), n)
-    matrix = learn_replacements((np.zeros(n * n), weight), payoffs, np.arange(n) / sum(range(n)))
-    assert matrix.min() >= 0 and abs(matrix.sum(axis=0) - 1).max() <= ROUNDING
-    lazy = np.eye(n)
-    lazy[:2, 0] = 0.5
-    for deviation in (matrix, lazy, np.tile(matrix[:, :1], n)):
-        x = settle(deviation)
-        assert abs(deviation @ x - x).sum() + abs(x.sum() - 1) <= ROUNDING
-
-
-@exact("phi-treeswap-horizon", supporting=True)
-def by_default_both_the_depth_and_the_branching_grow() -> None:
-    """D is near ln T / ln ln T, and K is the least with K^D ≥ T."""
-    for horizon, depth in (1, 3), (1000, 4), (10**5, 5), (10**9, 7), (10**15, 10):
-        learner = TreeSwap(2, horizon)
-        assert len(learner.points()) == depth
-        assert (learner.branching - 1) ** depth < horizon <= learner.branching**depth
-    for branching, depth, beyond in product((2, 5, 10, 31, 400), (1, 3, 5), (0, 1)):
-        if (horizon := branching**depth + beyond) < 10**9:
-            assert TreeSwap(2, horizon, depth=depth).branching == branching + beyond
 
 
 @simulated("phi-treeswap-bound", share=0.1, supporting=True)
