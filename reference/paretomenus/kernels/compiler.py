@@ -21,8 +21,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 # A call on small slices is costly, so the parts of a loop are inlined.
 _PART_OPTIONS: dict[str, Any] = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
-_compilable: dict[Callable[..., Any], Any] = {}
-"""Each function as a part of others. It is compiled once, however many of them call it."""
+_compilable: dict[Callable[..., Any], tuple[set[str], object]] = {}
+"""Each function's liberties with floats, and the one compiled part that all its callers share."""
 
 
 def compilable(function: Function) -> Function:
@@ -40,7 +40,8 @@ def compilable_in_order(function: Function) -> Function:
 
 def _register(function: Function, fastmath: set[str]) -> Function:
     if function not in _compilable:
-        _compilable[function] = part = njit(fastmath=fastmath, **_PART_OPTIONS)(function)
+        part = njit(fastmath=fastmath, **_PART_OPTIONS)(function)
+        _compilable[function] = fastmath, part
         infer_global(function, types.Dispatcher(part))  # type: ignore[no-untyped-call]
     return function
 
@@ -67,7 +68,8 @@ def _machine_code(function: FunctionType) -> Callable[..., Any]:
     digest = crc32(b"".join(name.encode() + path.read_bytes() for name, path in sources.items()))
     twin = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
     twin.__qualname__ = f"{function.__name__}_{digest:08x}"
-    dispatcher = njit(fastmath=_compilable[function].targetoptions["fastmath"], **_OPTIONS)(twin)
+    fastmath, _ = _compilable[function]
+    dispatcher = njit(fastmath=fastmath, **_OPTIONS)(twin)
     with suppress(RuntimeError):  # No folder can be written, so each process compiles afresh.
         dispatcher._cache = _OptionalCache(twin)  # type: ignore[no-untyped-call]
     return cast(Callable[..., Any], dispatcher)
