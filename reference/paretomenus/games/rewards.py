@@ -29,8 +29,10 @@ class Unit(NamedTuple):
 
     def reward(self, payoff: Fraction) -> float:
         """Dividing integers rounds correctly at any size, and is faster than dividing Fractions."""
-        shifted, scale = payoff - self.origin if self.origin else payoff, self.scale
-        return shifted.numerator * scale.denominator / (shifted.denominator * scale.numerator or 1)
+        if not (scale := self.scale):  # Every profile pays the same, though single cells may not.
+            return 0.0
+        shifted = payoff - self.origin if self.origin else payoff
+        return shifted.numerator * scale.denominator / (shifted.denominator * scale.numerator)
 
 
 def learner_unit(game: Game) -> Unit:
