@@ -63,7 +63,7 @@ def knife_edges() -> Iterator[Game]:
         (Simplex(2), StrategyPolytope((0, 0), (1, 3))),
         (Simplex(2), StrategyPolytope((0, 2, 4, 4), (2, 2, 1, 3))),
     ]
-    for edge, (x, y) in product((-HAIR, 0, HAIR, Fraction(1, 10**10)), seatings):
+    for edge, (x, y) in product((-HAIR, Fraction(0), HAIR, Fraction(1, 10**10)), seatings):
         u, given = np.zeros((2, x.size, y.size), object)
         u[-2:, -3:] = [[3, 0, 1 + edge], [0, Fraction(3, 2), 1 + edge]]
         given[-2:, -3:] = [[1, 0, 3], [0, 1, 2]]
