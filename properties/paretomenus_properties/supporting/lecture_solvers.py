@@ -8,18 +8,13 @@ from unittest.mock import patch
 import numpy as np
 
 import paretomenus as pm
-from paretomenus import Game, Mixture, NormalFormGame, TreeProblem, sequence_form
-from paretomenus.deviations.constant import Constants
+from paretomenus import Mixture, NormalFormGame, TreeProblem, sequence_form
 from paretomenus.deviations.named import deviations_named
-from paretomenus.deviations.regret import RegretMeter
 from paretomenus.equilibria import solve
-from paretomenus.equilibria.joint_play import JointPlay
 from paretomenus.equilibria.ruled_out import possible_profiles
 from paretomenus.games.extensive_form import AnyGame
 from paretomenus.games.tree_examples import keen, opt_out
 from paretomenus.statements.lecture_summary import HIERARCHY
-from paretomenus.trees.arrays import Numbers
-from paretomenus.trees.cfr import CFR
 from paretomenus.trees.mixtures import as_floats
 from paretomenus_properties.harness import Draw, exact, generator, in_turn
 from paretomenus_properties.oracles.joint_play import (
@@ -36,7 +31,7 @@ from paretomenus_properties.oracles.tree_inputs import (
     game_on,
     in_a_row,
 )
-from paretomenus_properties.oracles.trees import agree
+from paretomenus_properties.oracles.trees import accepts, agree
 from paretomenus_properties.strategies.awkward import HAIR, PAYOFFS, integers
 
 
@@ -71,62 +66,64 @@ def solve_finds_an_equilibrium_of_the_greatest_welfare(draw: Draw) -> None:
     for game, name in in_turn(zip(games, cycle(rng.permutation(HIERARCHY).tolist()))):
         check_solved(game, name)
 
-    # Minimax play is not enough if the sum is constant but for a hair, or if three play.
+    # The sum is constant but for a hair, or with three players; a profile is hardly ever played;
+    # the only equilibrium costs everybody much.
     own, third = integers(rng, (2, 4, 3), 9), integers(rng, (2, 2, 3, 2), 9)
-    nearly = NormalFormGame.from_arrays(0 * own[0], HAIR * own[1])
-    close = NormalFormGame.from_arrays(own[0], HAIR * own[1] - own[0])
-    for game, name in in_turn(
-        product(
-            [nearly, close, NormalFormGame.from_arrays(*third, -third.sum(axis=0))], HIERARCHY[:2]
-        )
-    ):
-        check_solved(game, name)
+    pennies, dilemma = fractions([[1, 0], [0, HAIR]]), fractions([[1, -3], [2, -2]]) / HAIR
+    tables = [
+        (0 * own[0], HAIR * own[1]),
+        (own[0], HAIR * own[1] - own[0]),
+        (*third, -third.sum(axis=0)),
+        *((pennies, -k * pennies) for k in (1, 2)),
+        (dilemma, dilemma.T),
+    ]
+    for table, name in in_turn(product(tables, HIERARCHY[:2])):
+        check_solved(NormalFormGame.from_arrays(*table), name)
     with patch.multiple(solve, BRIEF_UP_TO=0, in_own_process=lambda work: work()):
         check_solved(NormalFormGame.from_arrays(*integers(rng, (2, 9, 12), 99)), "swap")
         check_solved(pm.read_game("kuhn"), "external")
 
 
-def persuasion(problem: TreeProblem, plans: Numbers, sequence: int, utilities: Numbers) -> AnyGame:
-    """Two players match pennies, which draws a state uniformly. It sets a third's utility.
+def persuasion(problem: TreeProblem, utilities: dict[int, list[int]]) -> AnyGame:
+    """Two players match pennies, which draws a state. It sets the utilities of a third's sequences.
 
-    A fourth is paid so that the welfare is 1 just when the third plays `plans[s]` in each state s.
+    A fourth is paid so that the welfare is 1 just when the third plays plan s in each state s.
     """
-    states = len(plans)
+    states = len(utilities[1])
     payoffs = np.zeros((4, states + 1, states + 1, problem.size, 1), int)
+    for sequence, by_state in utilities.items():
+        payoffs[2, 1:, :, sequence, 0] = np.c_[by_state]
+    payoffs[3, 1:] = problem.pure_strategies[:states, np.newaxis, :, np.newaxis] - payoffs[2, 1:]
     payoffs[0] = np.eye(states + 1)[..., np.newaxis, np.newaxis]
-    payoffs[2, 1:, :, sequence, 0] = utilities[:, np.newaxis]
-    payoffs[1], payoffs[3, 1:] = -payoffs[0], plans[:, np.newaxis, :, np.newaxis] - payoffs[2, 1:]
+    payoffs[1] = -payoffs[0]
+    if len(problem.widths) == 1:
+        return NormalFormGame.from_arrays(*payoffs[:, 1:, 1:, 1:])
     return game_on([*[TreeProblem.simplex(states)] * 2, problem, NO_DECISION], payoffs)
 
 
 @exact("phi-hierarchy", supporting=True)
 def each_set_allows_an_equilibrium_that_the_next_forbids() -> None:
-    """On a cube the first bit should follow the parity of others, which takes mediators to read."""
-    for problem, name, stronger, bits in in_turn(
-        [
-            (TreeProblem.simplex(3), "external", "trigger", []),
-            (in_a_row(2), "trigger", "linear", []),
-            (cube(2), "trigger", "linear", [4]),
-            (cube(2), "linear", "swap", [2, 4]),
-            (cube(3), "linear", "degree-2", [2, 4]),
-            (cube(3), "degree-2", "swap", [2, 4, 6]),
-        ]
-    ):
-        plans = problem.pure_strategies[: 2 ** max(2, len(bits))].astype(int)
-        signs = 1 - 2 * plans
-        utilities = (
-            2 * signs[:, bits].prod(axis=1) + signs[:, 2] if bits else plans[:, -2] - plans[:, -1]
-        )
-        game = persuasion(problem, plans, 1, utilities)
+    """Two of them use a dominated plan. In the last two, a bit should follow the others' parity."""
+    separations = [
+        (TreeProblem.simplex(3), "external", "trigger", {1: [2, 0, 1], 2: [0, 2, 0]}),
+        (in_a_row(2), "trigger", "linear", {1: [0, 1, -1]}),
+        (cube(2), "trigger", "linear", {1: [3, 1, -1, -3]}),
+        (cube(2), "linear", "swap", {1: [-1, -1, 1, -1], 3: [-1, 1, -1, -1]}),
+        (cube(3), "linear", "degree-2", {1: [3, -3, -1, 1]}),
+        (cube(3), "degree-2", "swap", {1: [3, -3, -1, 1, -1, 1, 3, -3]}),
+    ]
+    for problem, name, stronger, utilities in in_turn(separations):
+        game = persuasion(problem, utilities)
         assert pm.solve(game, name).welfare == 1
-        assert len(bits) == 3 or check_solved(game, stronger) < 1
+        if len(utilities[1]) < 8:  # With more states, the oracle's program is slow.
+            assert check_solved(game, stronger) < 1
 
 
 @exact("phi-regret-to-equilibrium", share=0.02, supporting=True)
 def each_player_s_gap_in_any_distribution_is_that_of_its_definition(draw: Draw) -> None:
     rng = generator(draw)
     odds = fractions(["1/2", 0, 0, "1/6", "1/3"]) + HAIR * np.array([-1, 1, 0, 0, 0], object)
-    for game, name in in_turn(zip(any_games(rng), HIERARCHY + HIERARCHY[1:3], strict=False)):
+    for game, name in in_turn(zip(any_games(rng), 2 * HIERARCHY, strict=False)):
         form = sequence_form(game)
         profiles: list[list[Any]] = [[any_flow(rng, p) for p in form.problems] for _ in odds]
         profiles[0] = [
@@ -141,22 +138,7 @@ def each_player_s_gap_in_any_distribution_is_that_of_its_definition(draw: Draw) 
         assert agree(pm.equilibrium_gaps(game, name, zip(odds, profiles, strict=True)), gaps)
         rounded = zip(map(float, odds), ([*map(as_floats, xs)] for xs in profiles), strict=True)
         assert agree(pm.equilibrium_gaps(game, name, rounded), np.array(gaps, float), size)
-
-    # Players who meet at one place or the other would lose by any constant deviation.
-    form, meetings = (
-        sequence_form(game := Game([[6, 0], [0, 6]], [[2, 0], [0, 2]])),
-        1.0 * cube(1).pure_strategies,
-    )
-    play = JointPlay(
-        form, [CFR(cube(1))] * 2, [RegretMeter(Constants(cube(1))) for _ in range(2)], False
-    )
-    for x in meetings:
-        play.record([x, x], [x, x], [form.reward_vector(player, [x, x]) for player in range(2)])
-    assert (
-        play.gaps
-        == pm.equilibrium_gaps(game, "external", [(0.5, [x, x]) for x in meetings])
-        == (-1, -3)
-    )
+        assert not accepts(pm.equilibrium_gaps, game, name, [(1 - HAIR, profiles[1])])
 
 
 @exact("phi-special-cases", share=0.02, supporting=True)

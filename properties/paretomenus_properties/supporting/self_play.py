@@ -4,8 +4,8 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import cycle, pairwise, product
-from typing import Any
-from unittest.mock import patch
+from typing import Any, cast
+from unittest.mock import Mock, patch
 
 import numpy as np
 
@@ -13,7 +13,7 @@ import paretomenus as pm
 from paretomenus import Game, NormalFormGame, TreeProblem, sequence_form
 from paretomenus.deviations.learners import OverPureStrategies, TreeSwapOnTree
 from paretomenus.deviations.named import deviations_named
-from paretomenus.equilibria import nash
+from paretomenus.equilibria import learn, nash
 from paretomenus.equilibria.learn import ALGORITHMS
 from paretomenus.equilibria.stopping import Goal, Run
 from paretomenus.games.extensive_form import AnyGame
@@ -96,7 +96,17 @@ def learn_runs_the_published_learners_and_reports_the_gaps_of_their_play(draw: D
         check_learnt(game, name, algorithm, horizon=6)
     check_learnt(pm.read_game("kuhn"), "trigger", None, horizon=99, target=0.2)
     check_learnt(pm.read_game("chicken"), "swap", None, horizon=99, target=0.2)
-    check_learnt(Game(*rng.integers(-90, 99, (2, 3, 4)).tolist()), "external", None, horizon=1100)
+    for algorithm in ALGORITHMS:
+        check_learnt(Game(*rng.integers(-90, 99, (2, 3, 4)).tolist()), "external", algorithm, 1300)
+
+
+@simulated("phi-cce-from-regret", supporting=True)
+def players_who_meet_at_two_places_in_turn_have_negative_gaps() -> None:
+    game, places = Game([[6, 0], [0, 6]], [[2, 0], [0, 2]]), 1.0 * cube(1).pure_strategies
+    with patch.object(learn, "own_learner", lambda *_: Mock(strategy=cycle(places).__next__)):
+        learnt = pm.learn(game, "external", rounds=2)
+    gaps = pm.equilibrium_gaps(game, "external", [(0.5, [x, x]) for x in places])
+    assert learnt.gaps == gaps == (-1, -3) and learnt.gap == -1
 
 
 def check_nash(
@@ -106,7 +116,8 @@ def check_nash(
     steps: dict[str, Any] = {"_push_flow": push_flow, "_write_utilities": write_utilities}
     with patch.multiple(nash, compiled=lambda loop: loop, cfr_step=compiled(cfr_step), **steps):
         run = pm.nash(game, horizon, target, algorithm=algorithm)
-    form = sequence_form(game.as_zero_sum() if isinstance(game, Game) else game)
+    is_bare = isinstance(game, Game) and game.optimizer is None
+    form = sequence_form(cast(Game, game).as_zero_sum() if is_bare else game)
     is_large = max(len(problem.widths) for problem in form.problems) > 100
     algorithm = algorithm or ("discounted" if is_large else "predictive")
     power = {"cfr": 0, "cfr+": 1, "discounted": 2, "predictive": 4}[algorithm]
@@ -142,7 +153,7 @@ def nash_alternates_cfr_and_reports_the_gap_of_its_weighted_averages(draw: Draw)
         check_nash(game_on(problems, np.array([own, -own])), None, horizon=3)
 
     # The sum may vary by what rounding to 15 digits explains, if that cannot matter to a player.
-    own, cell = fractions([[3, -1], [-2, 1]]), fractions([[0, 0], [1, 0]])
+    own = fractions([[3, -1], [-2, 1]])
     for scale, shift, miss, is_constant in (
         (1, 0, 5e-14, True),
         (1, 0, -7e-14, False),
@@ -150,7 +161,8 @@ def nash_alternates_cfr_and_reports_the_gap_of_its_weighted_averages(draw: Draw)
         (1, 10**12, 4e-6, True),
         (1, 10**12, 6e-6, False),
     ):
-        game = NormalFormGame.from_arrays(scale * own + shift, cell * fractions(miss) - scale * own)
+        stakes, missed = own * np.array(scale), fractions([[0, 0], [miss, 0]])
+        game = Game((stakes + shift).tolist(), (missed - stakes).tolist())
         assert accepts(check_nash, game, None, 1) == is_constant
     three_players = NormalFormGame.from_arrays(*np.zeros((3, 2, 2, 2), int))
     assert not accepts(check_nash, three_players, None, 1)

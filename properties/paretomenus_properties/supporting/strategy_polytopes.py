@@ -52,6 +52,7 @@ def the_terminal_sequences_describe_the_same_strategies(draw: Draw) -> None:
         assert min(shares) > 0 and sum(shares) == 3 and all(shares @ parts == 3 * z)
         assert all(strategies.is_strategy(space, part) for part in parts) and parts.max() == 1
         assert not strategies.is_strategy(space, 1e-12 * nudge + parts[0])
+        assert not strategies.is_strategy(space, [*parts[0], 0])
 
         # Any weights lead to the strategy that chooses in proportion to them.
         rows = np.array([z, HAIR * z, 0 * z, *fractions(rng.integers(-3, 9, (2, space.size)))])
@@ -96,6 +97,7 @@ def the_best_responses_are_the_plans_that_earn_the_most(draw: Draw) -> None:
             )
             assert agree(values[sequence], sum(values[own].max(axis=0) for own in later))
     vast = StrategyPolytope.of(cube(70))
+    assert vast.count == 2**70 and strategies.most_sequences(vast) == 70
     assert (
         len({*map(tuple, islice(strategies.best_pure_strategies(vast, [0] * 140), 2000))}) == 2000
     )

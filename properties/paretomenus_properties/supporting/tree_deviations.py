@@ -143,7 +143,9 @@ def so_it_is_in_floats_on_larger_trees_and_longer_histories(draw: Draw) -> None:
 def a_mixture_of_deviations_acts_on_each_plan_that_is_drawn(draw: Draw) -> None:
     rng = generator(draw)
     for problem in in_turn([*small_trees(rng), *long_trees()]):
-        pure, plays = problem.pure_strategies, any_plays(rng, problem, exact=False)[-3:]
+        pure, plays = problem.pure_strategies, any_plays(rng, problem, exact=False)[-4:]
+        many = np.array([any_flow(rng, problem, exact=False) for _ in range(70)])
+        plays[0] = Mixture(rng.dirichlet(np.ones(len(many))), many)
         chances, u = probabilities(problem, plays), rng.normal(size=problem.size)
         for name, deviations in in_turn(sets_on(problem, 99_000 // len(pure) + 10_000)):
             factors = [pure] * max(1, deviations.arity)

@@ -98,7 +98,7 @@ def even_linear_maps_that_barely_move_have_their_fixed_points_found(draw: Draw) 
         for speed in np.logspace(-9, 0, 19 if problem.size < 6 else 4):
             x = linear_fixed_point(problem, matrix := identity + speed * drift.astype(float))
             assert abs(matrix @ x - x).max() <= 2e-12 + speed / (1 + 1e6 * speed) ** 8
-        if problem.size < 12:
+        if problem.size < 20:
             assert all(exact_fixed_point(problem, (identity + HAIR * drift).tolist()) == target)
 
 
@@ -147,7 +147,7 @@ def ggm_shows_cfr_the_gains_and_plays_a_fixed_point_of_its_proposal(draw: Draw) 
         )
         twin, last = CFR(deviations.dag, horizon, *chosen), problem.uniform()
         is_linear = type(deviations) in LINEAR_SETS.values()
-        for t, u in enumerate(rng.uniform(-3, 3, (horizon, problem.size)), start=1):
+        for u in rng.uniform(-3, 3, (horizon, problem.size)):
             play, step = ggm.strategy(), partial(deviations.apply, twin.strategy())
             if is_linear:
                 assert (
@@ -155,9 +155,13 @@ def ggm_shows_cfr_the_gains_and_plays_a_fixed_point_of_its_proposal(draw: Draw) 
                     and max(misses(problem, np.asarray(play))) < ROUNDING
                 )
             else:
-                expected = average_of_the_orbit(step, step(last), ceil(sqrt(t)), 1e-12)
+                expected = average_of_the_orbit(
+                    step, step(last), ceil(sqrt(twin.rounds + 1)), 1e-12
+                )
                 assert all(map(agree, play, expected))
                 last = expected.points[-1]
+            if twin.rounds == horizon - 2:
+                twin.rounds = ggm.minimiser.rounds = 10_000
             twin.observe(deviations.gains(play, u))
             ggm.observe(u)
             assert agree(ggm.deviation.flow, twin.strategy())
