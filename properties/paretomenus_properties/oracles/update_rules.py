@@ -25,7 +25,7 @@ def awkward_runs(rng: Generator, horizon: int, sizes: Sequence[int]) -> Iterator
         lambda noise, ties, phases: -abs(noise),
         lambda noise, ties, phases: noise * (ties[:, :1] > 0),  # Most rounds pay nothing.
         lambda noise, ties, phases: np.sort(noise, axis=0)[:, np.arange(noise.shape[1]) // 3],
-        lambda noise, ties, phases: noise * 2.0**-70,
+        lambda noise, ties, phases: noise * 2.0**-400,
         lambda noise, ties, phases: (phases + noise) * 2.0**10,
         lambda noise, ties, phases: noise + 2.0**12 * ties[:, :1],
     ]

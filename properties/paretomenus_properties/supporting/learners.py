@@ -221,6 +221,9 @@ def the_solver_agrees_with_each_closed_form_however_long_the_lead(draw: Draw) ->
 def a_regulariser_of_one_s_own_has_its_own_rate_bound_and_closed_form(draw: Draw) -> None:
     """R = ‖y − c‖², which is least at c and greatest at the vertex farthest from c."""
     rng, horizon = generator(draw), 8
+    for j in 0, 31, 59:  # A linear term makes one vertex of many the highest.
+        tilted = Regulariser(lambda y, j=j: float(y @ y / 2 + y[j]))  # type: ignore[misc]
+        assert isclose(tilted.spread(60), 3 / 2 - 1 / 118)
     for n in 2, 5, 11:
         c, payoffs = rng.dirichlet(np.ones(n)), rng.uniform(-1, 1, (horizon, n))
         solved = Regulariser(lambda y, c=c: float((y - c) @ (y - c)))  # type: ignore[misc]

@@ -95,6 +95,7 @@ def against_payoffs_a_learner_sees_its_own_feedback_and_nothing_else(draw: Draw)
     for k, payoffs in in_turn(enumerate(awkward_runs(rng, 9, (1, 2, 3, 9, 40)))):
         (horizon, n), kept = payoffs.shape, payoffs.copy()
         ys, actions = sequence_forms(rng, Simplex(n), horizon)[:, 1:], rng.integers(n, size=horizon)
+        actions = actions if k % 2 else payoffs.argmax(axis=1)  # Foresight has negative regret.
         full, bandit = (
             Scripted(oracle.fractions(ys).tolist() if k % 2 else ys),
             ScriptedBandit(actions),

@@ -59,11 +59,11 @@ def every_chain_has_a_stationary_distribution_that_balances_even_its_rarest_move
 ) -> None:
     rng = generator(draw)
     for moves in in_turn(
-        m for n in (1, 2, 3, 4, 7, 19, 20, 64) for m in moves_of_each_kind(rng, n)
+        m for n in (1, 2, 3, 4, 7, 19, 20, 130) for m in moves_of_each_kind(rng, n)
     ):
         n, totals = len(moves), moves.sum(axis=1, keepdims=True)
         chain = np.array(moves / totals, float, order="F")
-        if n <= 7:
+        if n <= 7 or (n == 20 and np.count_nonzero(moves) <= 3 * n):
             exactly = oracle.fractions(moves) / totals
             p = stationary_distribution(
                 [exactly[0], *([q or 0 for q in row] for row in exactly[1:])]
@@ -111,7 +111,7 @@ def assert_is_hedge_over_replacements(played: Floats, payoffs: Floats, rate: flo
 def stepped_or_looped_each_play_is_fixed_by_the_published_matrix(draw: Draw) -> None:
     rng = generator(draw)
     for payoffs in in_turn(
-        [*awkward_runs(rng, 40, (2, 3, 5)), *awkward_runs(rng, 12, (1, 9, 24, 70))]
+        [*awkward_runs(rng, 40, (2, 3, 5)), *awkward_runs(rng, 12, (1, 9, 24, 70, 150))]
     ):
         n, horizon = payoffs.shape[1], int(rng.choice([1, 5, 40, 10**6]))
         rate = sqrt(2 * log(n) / horizon)
@@ -234,11 +234,11 @@ def bandits_draw_from_their_learner_and_show_it_unbiased_estimates(draw: Draw) -
     for kind, (n, horizon, seed) in in_turn(
         product(
             (learners.Exp3, learners.BanditBlumMansour),
-            ((1, 3, 0), (2, 4, 7), (5, 300, 0), (24, 30, 1)),
+            ((1, 3, 0), (2, 4, 7), (5, 300, 0), (24, 30, 1), (3, 10**12, 2)),
         )
     ):
         bandit = kind(n, horizon, seed) if seed else kind(n, horizon)
-        payoffs, draws = rng.integers(-2, 3, (horizon + 60, n)) / 2, Random(seed)
+        payoffs, draws = rng.integers(-2, 3, (min(horizon, 300) + 60, n)) / 2, Random(seed)
         played, estimates = np.zeros((2, *payoffs.shape))
         for t, u in enumerate(payoffs):
             played[t] = p = np.asarray(bandit.inner.strategy())
