@@ -3,13 +3,16 @@
 from fractions import Fraction
 from random import Random
 
+import pandas as pd
 import pytest
 
 import paretomenus as pm
 from paretomenus.deviations.named import deviations_named
+from paretomenus.exact.linear import combine_matrices, negated, uniform
 from paretomenus.games.game import Game
 from paretomenus.games.values import zero_sum
 from paretomenus.menus.deviation_menu import DeviationMenu
+from paretomenus.menus.extended import Extended
 from paretomenus.menus.no_regret import no_regret_menu
 from paretomenus.menus.no_swap_regret import no_swap_regret_menu
 from paretomenus.trees.spaces import Simplex, StrategyPolytope
@@ -61,3 +64,21 @@ def test_with_one_decision_a_trigger_gains_from_one_swap_and_not_from_all():
     trigger, swap = (pm.deviation_menu(game, name) for name in ("trigger", "swap"))
     assert trigger == swap
     assert (3 * trigger.regret(mismatched), swap.regret(mismatched)) == (2, 1)
+
+
+@pytest.mark.parametrize("name", ["nr", "trigger", "nsr"])
+def test_regret_matches_the_labels_of_a_data_frame(name):
+    game = Game([[1, 0], [0, 2]], rows=["a", "b"], columns=["left", "right"])
+    best = pd.DataFrame([[0, 1], [0, 0]], index=["a", "b"], columns=["right", "left"])
+    menu = pm.deviation_menu(game, name)
+    assert best in menu and menu.regret(best) == pm.profile_swap_regret(game, best) == 0
+
+
+def test_an_added_profile_between_two_that_tie_is_not_given_as_a_vertex():
+    game = pm.read_game("contract")
+    least, level = no_swap_regret_menu(game), ((Fraction(0),) * 3,) * 2
+    for end in set(no_regret_menu(game).vertices) - set(least.vertices):
+        for start in least.vertices:
+            menu = Extended(game, [combine_matrices(uniform(2), [start, end]), end])
+            for u in level, negated(game.learner):
+                assert menu.vertex(u) in menu.vertices

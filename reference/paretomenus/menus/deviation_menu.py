@@ -17,7 +17,7 @@ from paretomenus.deviations.nonlinear import NonlinearDeviations
 from paretomenus.deviations.programs import deviation_ceiling
 from paretomenus.exact.linear import Matrix, flatten, primitive, transpose
 from paretomenus.exact.lp import Linear, LinearProgram, summed, weighted_sum
-from paretomenus.exact.numbers import MatrixLike, as_matrix
+from paretomenus.exact.numbers import MatrixLike
 from paretomenus.games.game import Game
 from paretomenus.games.profile_space import (
     NO_PROFILE,
@@ -44,12 +44,18 @@ class DeviationMenu(Programmed):
     """
 
     between_regret_menus = True
-    measured_by: TreeDeviations | None = None
-    """The set that was asked for, if it has the menu of `deviations` but a smaller regret."""
 
-    def __init__(self, game: Game, deviations: TreeDeviations, name: str) -> None:
+    def __init__(
+        self,
+        game: Game,
+        deviations: TreeDeviations,
+        name: str,
+        measured_by: TreeDeviations | None = None,
+    ) -> None:
         require_within_reach(game, deviations, name)
         self.game, self.deviations, self.name = game, deviations, name
+        self.measured_by = measured_by
+        """The set that was asked for, if it has the menu of `deviations` but a smaller regret."""
 
     def add_multiple(self, program: LinearProgram) -> list[Linear]:
         cells, gain = self.add_play(program, self._payoffs)
@@ -87,10 +93,9 @@ class DeviationMenu(Programmed):
         """The least that the best deviation gains in a round, over all plays with this profile."""
         if self.measured_by:
             return DeviationMenu(self.game, self.measured_by, self.name).regret(profile)
-        return self._regret(profile)
+        return self._regret(self.game.matrix(profile, "profile"))
 
-    def _regret(self, profile: MatrixLike) -> Fraction:
-        point = as_matrix(profile, "profile", self.game.shape)
+    def _regret(self, point: Matrix) -> Fraction:
         if not is_profile(self.game, point):
             raise InputError(f"profile: {NO_PROFILE}")
         *_, unit = primitive([*flatten(self.game.learner), 1])

@@ -31,17 +31,16 @@ class Extended(Menu):
     def _with(self, added: Sequence[Matrix]) -> "Extended":
         return Extended(self.game, added, least=self.least)
 
+    def _without(self, profile: Matrix) -> "Extended":
+        return self._with([other for other in self.added if other != profile])
+
     def with_vertex(self, profile: Matrix) -> "Extended":
         return self._with([*self.added, profile])
 
     def list_vertices(self, limit: int) -> Sequence[Matrix]:
         # The vertices of M_NSR are vertices of M_NR, so only an added profile can fail to be one.
         listed = self.base.list_vertices(limit)
-        extreme = [
-            profile
-            for profile in self.added
-            if profile not in self._with([p for p in self.added if p != profile])
-        ]
+        extreme = [profile for profile in self.added if profile not in self._without(profile)]
         return (*in_time(listed), *extreme)
 
     def surely_contains(self, other: Menu) -> bool:
@@ -51,6 +50,13 @@ class Extended(Menu):
 
     def maximize(self, *objectives: Matrix) -> Matrix:
         return Hull(self.game, [self.base.maximize(*objectives), *self.added]).maximize(*objectives)
+
+    def vertex(self, *objectives: Matrix) -> Matrix:
+        """An added profile may be a mixture of two that tie with it. It is then passed over."""
+        best = self.maximize(*objectives)
+        if best in self.added and best in (rest := self._without(best)):
+            return rest.vertex(*objectives)
+        return best
 
     def add_profile(self, program: LinearProgram) -> list[Linear]:
         cells, weights = self.base.add_multiple(program), program.variables(len(self.added))

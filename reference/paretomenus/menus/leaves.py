@@ -117,4 +117,8 @@ class OnLeaves(Menu):
         return self.menu.is_hard_to_list
 
     def surely_contains(self, other: Menu) -> bool:
-        return isinstance(other, OnLeaves) and self.menu.surely_contains(other.menu)
+        return (
+            isinstance(other, OnLeaves)
+            and other.leaves is self.leaves
+            and self.menu.surely_contains(other.menu)
+        )

@@ -9,7 +9,7 @@ from paretomenus.exact.numbers import MatrixLike
 from paretomenus.games.extensive_form import AnyGame, as_game
 from paretomenus.menus.deviation_menu import DeviationMenu
 from paretomenus.menus.no_regret import no_regret_menu
-from paretomenus.menus.no_swap_regret import no_swap_regret_menu
+from paretomenus.menus.no_swap_regret import menu_of_all_maps, no_swap_regret_menu
 from paretomenus.menus.sizes import DEVIATIONS
 
 
@@ -32,9 +32,7 @@ def deviation_menu(game: AnyGame, deviations: str) -> DeviationMenu:
         return no_swap_regret_menu(game, name)
     # With one decision, no trigger gains exactly when no swap does.
     if deviations == "trigger" and len(problem.widths) == 1:
-        menu = no_swap_regret_menu(game, name)
-        menu.measured_by = own
-        return menu
+        return menu_of_all_maps(game, name, measured_by=own)
     return DeviationMenu(game, own, name)
 
 

@@ -11,10 +11,10 @@ from itertools import permutations
 
 import numpy as np
 
+from paretomenus.deviations.base import TreeDeviations
 from paretomenus.deviations.constant import Constants
 from paretomenus.deviations.swap import AllMaps
 from paretomenus.exact.linear import Matrix
-from paretomenus.exact.numbers import MatrixLike, as_matrix
 from paretomenus.exact.polytopes import on_simplex
 from paretomenus.games.extensive_form import AnyGame, as_game
 from paretomenus.games.game import Game
@@ -73,9 +73,9 @@ class NoSwapRegretMenu(Intersection, BestResponseHull):
         actions = np.repeat(range(self.game.n), [len(corners) for corners in regions])
         return _Products(np.column_stack([actions, np.concatenate(regions)]), self.game.n)
 
-    def _regret(self, profile: MatrixLike) -> Fraction:
+    def _regret(self, point: Matrix) -> Fraction:
         """`swap_regret`, which also takes the profile of a history in floats."""
-        return swap_regret(self.game.learner, as_matrix(profile, "profile", self.game.shape))
+        return swap_regret(self.game.learner, point)
 
     def _holds(self, profile: Matrix) -> bool:
         return quick_swap_regret(self.game.learner, profile) == 0
@@ -100,6 +100,12 @@ def no_swap_regret_menu(game: AnyGame, name: str = "M_NSR") -> DeviationMenu:
     >>> len(pm.no_swap_regret_menu(pm.read_game("contract")).vertices)
     6
     """
-    game = as_game(game)
+    return menu_of_all_maps(as_game(game), name)
+
+
+def menu_of_all_maps(
+    game: Game, name: str, measured_by: TreeDeviations | None = None
+) -> DeviationMenu:
+    """M_NSR, perhaps with the regret of a smaller set of deviations that has the same menu."""
     kind = NoSwapRegretMenu if game.is_normal_form else BestResponseHull
-    return kind(game, AllMaps(game.spaces[1].problem), name)
+    return kind(game, AllMaps(game.spaces[1].problem), name, measured_by)
