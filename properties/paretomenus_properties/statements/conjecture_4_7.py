@@ -116,7 +116,9 @@ def the_optimizer_picks_its_best_point_and_breaks_ties_for_the_learner(draw: Dra
     level = st.sampled_from([negated(U_L), paper.tilted(U_L, Fraction(1))])
     exposing = st.just(paper.tilted(W, paper.tilt_exposing(s)))
     u = draw(touching | exposing | payoff_matrices((2, 3)) | level)
-    checked_value(menu, u)
+    learner = checked_value(menu, u)
+    after_a_tie = menu.maximize(CONTRACT.mass, u, U_L)
+    assert (worth(u, after_a_tie), worth(U_L, after_a_tie)) == (menu.support(u), learner)
     if meets("on the arc", menu.value(u).profile not in flat_corners()):
         flat_best = max(worth(u, corner) for corner in flat_corners())
         meets("the arc ties with M_NSR", flat_best == menu.support(u))

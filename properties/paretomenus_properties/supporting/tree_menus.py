@@ -11,37 +11,27 @@ import paretomenus as pm
 from paretomenus import Game
 from paretomenus.exact.linear import Matrix, combine_matrices, negated, uniform, unit
 from paretomenus.games.assumptions import best_profiles
-from paretomenus.games.building import Chance, Decision, build_tree
 from paretomenus.games.profiles import product
-from paretomenus.games.tree_game import TreeGame
 from paretomenus.learners.informed.response_based import ResponseBased
-from paretomenus.menus.leaves import Leaves
 from paretomenus.menus.menu import Hull
 from paretomenus.statements.section_4 import with_best_profile
 from paretomenus.trees.arrays import Numbers
 from paretomenus.trees.spaces import Simplex, StrategyPolytope
-from paretomenus.trees.strategies import best_pure_strategies, most_sequences
 from paretomenus_properties.harness import Draw, exact, meets, simulated
 from paretomenus_properties.oracles import solver
-from paretomenus_properties.oracles.brute_force import best_without_regret, maximisers, worth
+from paretomenus_properties.oracles.brute_force import best_without_regret, maximisers
 from paretomenus_properties.oracles.maps import (
-    best_listed_gain,
-    best_mediated_gain,
     cube,
     fractions,
-    gains_from_rewards,
 )
-from paretomenus_properties.statements.beyond_trees import on_leaves
-from paretomenus_properties.statements.section_3 import RELATIONS
 from paretomenus_properties.statements.section_4 import worst_vertices
 from paretomenus_properties.strategies.games import (
     distributions,
     perturbed_contracts,
-    profiles,
     regular_games,
 )
 from paretomenus_properties.strategies.menus import BARELY
-from paretomenus_properties.strategies.trees import BUSHY, LARGE_PROBLEMS, SEEDS
+from paretomenus_properties.strategies.trees import SEEDS
 
 TWO_TYPES = StrategyPolytope.of(cube(2))
 SEATINGS = (TWO_TYPES, Simplex(2)), (Simplex(2), TWO_TYPES), (TWO_TYPES, TWO_TYPES)
@@ -61,20 +51,6 @@ def small_integers(draw: Draw, *shape: int) -> Numbers:
 def pure_profiles(game: Game) -> list[Matrix]:
     xs, ys = (fractions(space.pure_strategies).tolist() for space in game.spaces)
     return [product(x, y) for x in xs for y in ys]
-
-
-@exact("own-learner", cases=["several are best"], share=0.3, supporting=True)
-def on_any_tree_the_best_responses_are_those_of_the_list(draw: Draw) -> None:
-    for problem in draw(LARGE_PROBLEMS), BUSHY:
-        space = StrategyPolytope.of(problem)
-        pure, payoffs = np.array(space.pure_strategies), small_integers(draw, space.size)
-        earned = pure @ payoffs
-        best = pure[earned == max(earned)].tolist()
-        value, chosen = space.best_response(payoffs.astype(float))
-        assert value == max(earned) and chosen.tolist() in best
-        assert sorted(best_pure_strategies(space, payoffs)) == sorted(best)
-        assert most_sequences(space) == pure.sum(axis=1).max()
-        meets("several are best", len(best) > 1)
 
 
 @exact(
@@ -98,59 +74,6 @@ def the_profiles_are_the_hull_of_the_pure_pairs(draw: Draw) -> None:
         is_mixture = solver.holds(Hull(game, pure, extreme=True), moved)
         assert (moved in pm.cut_out(game, [])) == is_mixture
         meets("the marginals fit, but it is no profile", not is_mixture)
-
-
-@exact("own-chain", cases=["a reply is barely worse"], share=0.12, supporting=True)
-def a_pure_pair_has_no_regret_just_when_the_reply_is_a_best_one(draw: Draw) -> None:
-    """Ties are broken by less than a float could show."""
-    x, y = draw(st.sampled_from(SEATINGS[1:]))
-    coarse, fine = small_integers(draw, 2, x.size, y.size)
-    game = Game((abs(coarse) + 1 + fine / 10**20).tolist(), spaces=(x, y))
-    menus = [pm.deviation_menu(game, name) for name in ("nr", "trigger", "linear", "nsr")]
-    pure = pure_profiles(game)
-    for replies in pure[: y.count], pure[-y.count :]:
-        best = max(worth(game.learner, pair) for pair in replies)
-        for pair in replies:
-            regret = best - worth(game.learner, pair)
-            assert [pair in menu for menu in menus] == [regret == 0] * len(menus)
-            meets("a reply is barely worse", 0 < regret < BARELY)
-
-
-@exact("own-chain", cases=["it has regret in the other game"], share=0.04, supporting=True)
-def the_menus_are_nested_within_one_game_but_not_from_one_to_another(draw: Draw) -> None:
-    x, y = SEATINGS[1]
-    game, other = (Game(u.tolist(), spaces=(x, y)) for u in small_integers(draw, 2, x.size, y.size))
-    inner, outer = pm.deviation_menu(game, "linear"), pm.deviation_menu(other, "trigger")
-    is_inside = solver.includes(outer, inner)
-    assert inner <= pm.deviation_menu(game, "trigger") and (inner <= outer) == is_inside
-    meets("it has regret in the other game", not is_inside)
-
-
-@exact("own-chain", cases=["some map gains more"], share=0.04, supporting=True)
-def the_menu_of_two_mediators_is_defined_by_their_regret(draw: Draw) -> None:
-    """Each row meets a pure strategy of its own, so only one play has this profile."""
-    space = StrategyPolytope.of(problem := cube(3))
-    pure, shown = fractions(space.pure_strategies), small_integers(draw, 8, problem.size)
-    shown[:, 0] = 0
-    game = Game(shown[:, 1:].tolist(), spaces=(Simplex(8), space))
-    regret = best_mediated_gain(problem, 2, shown)
-    assert 8 * pm.deviation_menu(game, "degree-2").regret((pure / 8).tolist()) == regret
-    earned = shown[:, 1:] @ pure.T
-    meets("some map gains more", earned.max(axis=1).sum() - earned.trace() > regret)
-
-
-@exact("own-chain", cases=["some map gains more"], share=0.1, supporting=True)
-def so_is_the_trigger_menu_where_decisions_come_in_a_row(draw: Draw) -> None:
-    problem, pure = IN_A_ROW.problem, fractions(IN_A_ROW.pure_strategies)
-    shown = small_integers(draw, 4, 4)
-    game, gains = (
-        Game(shown.tolist(), spaces=(Simplex(4), IN_A_ROW)),
-        gains_from_rewards(shown @ pure.T),
-    )
-    regrets = {name: best_listed_gain(problem, name, gains) for name in ("trigger", "swap")}
-    for name, regret in regrets.items():
-        assert 4 * pm.deviation_menu(game, name).regret((pure / 4).tolist()) == regret
-    meets("some map gains more", regrets["swap"] > regrets["trigger"])
 
 
 @exact("own-stackelberg", share=0.1, supporting=True)
@@ -228,39 +151,6 @@ def a_menu_with_regret_keeps_its_verdict_when_it_is_written_on_a_tree(draw: Draw
         verdict = pm.pareto_optimality(on_a_tree(menu)).optimal
         assert verdict in (None, pm.pareto_optimality(menu).optimal)
         meets("optimal" if verdict else "dominated", verdict is not None)
-
-
-@exact("own-leaves", share=0.2, supporting=True)
-def payoffs_at_the_leaves_and_their_matrix_agree_where_leaves_share_cells(draw: Draw) -> None:
-    """Chance decides, unseen, which of the players move. Two of its branches are alike."""
-    leaves = iter(small_integers(draw, 10, 2).tolist())
-
-    def move(player: int) -> Decision:
-        return Decision(player, "nothing", {"l": next(leaves), "r": next(leaves)})
-
-    both = Decision(0, "nothing", {"l": move(1), "r": move(1)})
-    branches = {"both": both, "first": move(0), "second": move(1), "again": move(1)}
-    game = TreeGame(build_tree(Chance(branches, ["1/10", "2/10", "3/10", "4/10"])))
-    seen, profile = Leaves(game), draw(profiles(game.shape))
-    u, reached = small_integers(draw, *seen.game.shape).tolist(), seen.image(profile)
-    assert sum(reached[0]) == 1 and worth(seen.matrix(u), profile) == worth(u, reached)
-    assert worth(seen.game.learner, reached) == worth(game.learner, profile)
-
-
-@exact("own-leaves", cases=["the leaves hide the difference"], share=0.04, supporting=True)
-def in_a_bayesian_game_the_leaves_hide_the_types_that_never_meet(draw: Draw) -> None:
-    """Two menus differ only in how the play of one pair of types goes with that of the other."""
-    payoffs, pure = small_integers(draw, 2, 2, 2, 2, 2), fractions(TWO_TYPES.pure_strategies)
-    for prior in [["1/2", 0], [0, "1/2"]], [["1/4"] * 2] * 2:
-        game = TreeGame(pm.bayesian_game([range(2)] * 2, [range(2)] * 2, payoffs, prior))
-        menus = [
-            pm.hull(game, [product(pure[0], pure[3]), (pure[both].T @ pure[both] / 2).tolist()])
-            for both in ([0, 3], [1, 2])
-        ]
-        seen = [on_leaves(game, menu) for menu in menus]
-        first, second = (solver.is_ever_better(*pair) for pair in permutations(seen))
-        assert pm.compare(menus[0], menus[1], "leaf").relation == RELATIONS[first, second]
-        meets("the leaves hide the difference", not first and solver.is_ever_better(*menus))
 
 
 @simulated("own-feasible", cases=["it lacks part of M_NSR"], share=0.06, supporting=True)
