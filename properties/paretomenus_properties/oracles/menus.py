@@ -6,7 +6,6 @@ A small menu is listed, by cutting the simplex of those distributions. A larger 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cache, cached_property
-from itertools import product
 from operator import itemgetter
 from typing import Any
 
@@ -22,6 +21,7 @@ from paretomenus.trees.arrays import Indices, Numbers
 from paretomenus.trees.problem import TreeProblem
 from paretomenus_properties.oracles import maps
 from paretomenus_properties.oracles.brute_force import maximisers
+from paretomenus_properties.oracles.polyhedra import rays
 
 
 def as_rows(array: Any) -> Matrix:
@@ -33,22 +33,9 @@ def rank(rows: Numbers) -> int:
 
 
 def corners(size: int, cuts: Iterable[Numbers]) -> list[Numbers]:
-    """The vertices of the distributions z with cut · z ≥ 0. Each cut crosses some edges.
-
-    Two vertices span an edge if no third meets all the constraints that are tight at both.
-    """
-    rays = {2**size - 1 - 2**k: ray for k, ray in enumerate(np.identity(size, int).astype(object))}
-    for place, cut in enumerate(cuts, start=size):
-        normal = np.array(primitive(cut.flat), object)
-        height = {tight: normal @ ray for tight, ray in rays.items()}
-        below, above = ([t for t in rays if side * height[t] > 0] for side in (-1, 1))
-        kept = {t | (not height[t]) << place: ray for t, ray in rays.items() if height[t] >= 0}
-        for a, b in product(below, above):
-            if (both := a & b).bit_count() >= size - 2 and sum(t & both == both for t in rays) == 2:
-                crossing = height[b] * rays[a] - height[a] * rays[b]
-                kept[both | 1 << place] = np.array(primitive(crossing), object)
-        rays = kept
-    return [ray * Fraction(1, ray.sum()) for ray in rays.values()]
+    """The vertices of the distributions z with cut · z ≥ 0."""
+    found = rays(size, (cut.flat for cut in cuts)).values()
+    return [np.array(ray, object) * Fraction(1, sum(ray)) for ray in found]
 
 
 class Polytope:

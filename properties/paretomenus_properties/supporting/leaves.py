@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
 
 import numpy as np
 from numpy.random import Generator
@@ -20,10 +19,11 @@ from paretomenus.support.errors import InputError
 from paretomenus.trees.arrays import Numbers
 from paretomenus_properties.harness import Draw, exact, generator, in_turn
 from paretomenus_properties.oracles.menus import Plays, Polytope, as_rows, rank
+from paretomenus_properties.oracles.refusals import refuses
 from paretomenus_properties.strategies import known_menus
 from paretomenus_properties.strategies.awkward import distribution, integers
 from paretomenus_properties.strategies.known_menus import Known
-from paretomenus_properties.supporting.menu_classes import assert_is, is_refused
+from paretomenus_properties.supporting.menu_classes import assert_is
 from paretomenus_properties.supporting.menu_inclusion import assert_are_compared
 
 
@@ -80,11 +80,9 @@ def the_leaves_show_what_their_probabilities_determine(draw: Draw) -> None:
         with_x = np.hstack([ends, plays.xs.repeat(len(plays.ys), axis=0)])
         assert leaves.show_the_optimizer == (rank(with_x) == rank(ends))
         assert leaves_seen(game, "bilinear") is None
-    assert is_refused(
-        partial(leaves_seen, pm.Game(game.learner, spaces=game.spaces), "leaf"), InputError
-    )
+    assert refuses(InputError, leaves_seen, pm.Game(game.learner, spaces=game.spaces), "leaf")
     assert leaves_seen(pm.Game(game.learner), "leaf") is None
-    assert is_refused(partial(leaves_seen, game, "leaves"), InputError)
+    assert refuses(InputError, leaves_seen, game, "leaves")
 
 
 @exact("own-leaves", share=0.02, supporting=True)

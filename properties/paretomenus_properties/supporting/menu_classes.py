@@ -1,6 +1,5 @@
 """Every class of menu, in normal form and on trees, is the polytope that its definition gives."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise, product
@@ -35,13 +34,6 @@ from paretomenus_properties.strategies.known_menus import (
     small_tree_games,
     some,
 )
-
-
-def is_refused(call: Callable[[], object], error: type[Exception]) -> bool:
-    with suppress(error):
-        call()
-        return False
-    return True
 
 
 def assert_lists(menu: Menu, polytope: Polytope) -> None:

@@ -1,7 +1,6 @@
 """Menus beside one another: inclusion, distance, growth, and the corners of their payoffs."""
 
 from fractions import Fraction
-from functools import partial
 from itertools import pairwise, product
 from unittest.mock import patch
 
@@ -20,6 +19,7 @@ from paretomenus.support.errors import InputError, TooLargeError
 from paretomenus.trees.spaces import StrategyPolytope
 from paretomenus_properties.harness import Draw, exact, generator, in_turn
 from paretomenus_properties.oracles.menus import Plays, Polytope, as_rows
+from paretomenus_properties.oracles.refusals import refuses
 from paretomenus_properties.strategies import known_menus
 from paretomenus_properties.strategies.awkward import HAIR, awkward_games
 from paretomenus_properties.strategies.known_menus import (
@@ -35,7 +35,6 @@ from paretomenus_properties.supporting.menu_classes import (
     assert_holds,
     assert_is_nearest,
     assert_lists,
-    is_refused,
 )
 
 STEPS = {*(Fraction(k, 36) for k in range(37)), *(Fraction(1, 9**k) for k in range(24))}
@@ -104,12 +103,9 @@ def a_hull_takes_just_profiles_and_grows_by_one(draw: Draw) -> None:
                     assert pm.squared_hausdorff_distance(*pair) == farthest
                 assert grown.complete == menu.complete
         over = as_rows((1 + HAIR) * polytope.centre)
-        for refused in (
-            partial(pm.hull, game, [*menu.points, over]),
-            partial(pm.hull, game, []),
-            partial(pm.cut_out, game, [negated(game.mass)]),
-        ):
-            assert is_refused(refused, InputError)
+        assert refuses(InputError, pm.hull, game, [*menu.points, over])
+        assert refuses(InputError, pm.hull, game, [])
+        assert refuses(InputError, pm.cut_out, game, [negated(game.mass)])
 
 
 def assert_are_compared(outer: Known, inner: Known) -> None:
@@ -165,6 +161,4 @@ def a_menu_too_large_to_list_is_never_taken_to_be_inside_another() -> None:
                 assert point and linear.holds(point) and not inner.holds(point)
         with patch.multiple("paretomenus.menus.menu", MAX_RAYS=2, MANY_DIRECTIONS=20):
             unlisted = pm.deviation_menu(game, "linear")
-            assert is_refused(
-                partial(Hull(game, linear.vertices).point_outside, unlisted), TooLargeError
-            )
+            assert refuses(TooLargeError, Hull(game, linear.vertices).point_outside, unlisted)

@@ -1,6 +1,5 @@
 """The menus of sets of deviations where they are too large to list: values, regrets and limits."""
 
-from functools import partial
 from itertools import combinations, cycle
 from unittest.mock import patch
 
@@ -18,6 +17,7 @@ from paretomenus_properties.harness import Draw, exact, generator, in_turn
 from paretomenus_properties.oracles import maps
 from paretomenus_properties.oracles.brute_force import worth
 from paretomenus_properties.oracles.menus import Plays, as_rows
+from paretomenus_properties.oracles.refusals import refuses
 from paretomenus_properties.strategies.awkward import (
     HAIR,
     PAYOFFS,
@@ -27,7 +27,6 @@ from paretomenus_properties.strategies.awkward import (
     integers,
 )
 from paretomenus_properties.strategies.known_menus import TWO_TYPES, between, large_tree_games
-from paretomenus_properties.supporting.menu_classes import is_refused
 
 
 def assert_has_its_values(plays: Plays, name: str, *optimizers: Matrix) -> None:
@@ -39,7 +38,7 @@ def assert_has_its_values(plays: Plays, name: str, *optimizers: Matrix) -> None:
 
 
 def assert_has_its_regret(rng: Generator, plays: Plays, name: str) -> None:
-    """At any play, and a hair from the optimizer's choice towards it. For swaps, at a product too."""
+    """At any play, and a hair from the optimizer's choice towards it. For swaps, a product too."""
     game, menu = plays.game, pm.deviation_menu(plays.game, name)
     played = plays.profile(distribution(rng, plays.u.size))
     product = plays.profile(np.outer(*(distribution(rng, count) for count in plays.u.shape)))
@@ -50,7 +49,7 @@ def assert_has_its_regret(rng: Generator, plays: Plays, name: str) -> None:
         if isinstance(menu, Intersection):
             assert all(worth(h, profile) >= 0 for h in menu.half_spaces) == (regret <= 0)
     if game.is_tree:
-        assert is_refused(partial(menu.regret, (2 * np.array(played)).tolist()), InputError)
+        assert refuses(InputError, menu.regret, (2 * np.array(played)).tolist())
 
 
 @exact("lem-D.2", share=0.02, supporting=True)
@@ -155,5 +154,5 @@ def a_menu_is_refused_just_when_it_needs_more_than_a_limit() -> None:
                 fitting = [name for name in (*sizes, "nsr") if needs.get(name, 0) <= most]
                 assert within_reach(game) == fitting
                 for name in *sizes, "nsr":
-                    refused = is_refused(partial(pm.deviation_menu, game, name), TooLargeError)
+                    refused = refuses(TooLargeError, pm.deviation_menu, game, name)
                     assert refused == (name not in fitting)

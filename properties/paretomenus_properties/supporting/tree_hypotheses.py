@@ -24,13 +24,13 @@ from paretomenus.trees.spaces import Simplex
 from paretomenus_properties.harness import Draw, exact, generator, in_turn, simulated
 from paretomenus_properties.oracles.brute_force import worth
 from paretomenus_properties.oracles.menus import Plays, Polytope, as_rows
+from paretomenus_properties.oracles.refusals import refuses
 from paretomenus_properties.strategies.awkward import HAIR, awkward_tree_games
 from paretomenus_properties.strategies.known_menus import TWO_TYPES, between, small_tree_games
-from paretomenus_properties.supporting.menu_classes import is_refused
 
 
 def assert_are_refused(*calls: Callable[[], object]) -> None:
-    assert all(is_refused(call, AssumptionError) for call in in_turn(calls))
+    assert all(refuses(AssumptionError, call) for call in in_turn(calls))
 
 
 @exact("own-profiles", share=0.02, supporting=True)
@@ -89,7 +89,7 @@ def the_rival_is_another_menu_of_the_game_and_the_arc_starts_before_its_end() ->
     elsewhere = pm.hull(Game(2 * np.array(CONTRACT.learner)), corners)
     rivals: list[conjecture_4_7.Rival] = [CurvedMenu(Fraction(1, 2)), elsewhere, *no_menus]
     assert_are_refused(*(partial(conjecture_4_7.payoff_defending, menu, each) for each in rivals))
-    assert all(is_refused(partial(CurvedMenu, start), InputError) for start in (Fraction(1), -HAIR))
+    assert all(refuses(InputError, CurvedMenu, start) for start in (Fraction(1), -HAIR))
     assert not any(as_rows(2 * np.array(corner)) in menu for corner in corners)
 
 

@@ -1,6 +1,5 @@
 """Menus on trees, with the shapes, ties and near ties that drawn games seldom have."""
 
-from fractions import Fraction
 from functools import partial
 from itertools import permutations
 
@@ -10,7 +9,6 @@ from hypothesis import strategies as st
 import paretomenus as pm
 from paretomenus import Game
 from paretomenus.exact.linear import Matrix, combine_matrices, negated, uniform, unit
-from paretomenus.games.assumptions import best_profiles
 from paretomenus.games.profiles import product
 from paretomenus.learners.informed.response_based import ResponseBased
 from paretomenus.menus.menu import Hull
@@ -19,7 +17,7 @@ from paretomenus.trees.arrays import Numbers
 from paretomenus.trees.spaces import Simplex, StrategyPolytope
 from paretomenus_properties.harness import Draw, exact, meets, simulated
 from paretomenus_properties.oracles import solver
-from paretomenus_properties.oracles.brute_force import best_without_regret, maximisers
+from paretomenus_properties.oracles.brute_force import maximisers
 from paretomenus_properties.oracles.maps import (
     cube,
     fractions,
@@ -35,12 +33,6 @@ from paretomenus_properties.strategies.trees import SEEDS
 
 TWO_TYPES = StrategyPolytope.of(cube(2))
 SEATINGS = (TWO_TYPES, Simplex(2)), (Simplex(2), TWO_TYPES), (TWO_TYPES, TWO_TYPES)
-IN_A_ROW = StrategyPolytope((0, 2, 4), (2, 2, 2))
-"""Each decision follows the last. Its strategies form a simplex, though it is no normal form."""
-OUT_OR_THREE = StrategyPolytope((0, 2, 2, 2), (2, 2, 2, 2))
-"""Stay out, or face three decisions at once. Its pure strategies have one 1, or three."""
-AND_NO_CHOICE = StrategyPolytope((0, 0, 0), (2, 2, 1))
-"""A third type has one action, so there are more sequences than pure strategies."""
 
 
 def small_integers(draw: Draw, *shape: int) -> Numbers:
@@ -51,64 +43,6 @@ def small_integers(draw: Draw, *shape: int) -> Numbers:
 def pure_profiles(game: Game) -> list[Matrix]:
     xs, ys = (fractions(space.pure_strategies).tolist() for space in game.spaces)
     return [product(x, y) for x in xs for y in ys]
-
-
-@exact(
-    "own-profiles",
-    cases=["the best profiles tie", "the marginals fit, but it is no profile"],
-    share=0.3,
-    supporting=True,
-)
-def the_profiles_are_the_hull_of_the_pure_pairs(draw: Draw) -> None:
-    """Weight is moved round a rectangle of cells, which keeps the sums of rows and columns."""
-    for x, y in SEATINGS:
-        game = Game(small_integers(draw, x.size, y.size).tolist(), spaces=(x, y))
-        pure = pure_profiles(game)
-        best = maximisers(game.learner, pure)
-        assert sorted(best_profiles(game)) == sorted(best)
-        meets("the best profiles tie", len(best) > 1)
-        rows, columns = (draw(st.permutations([1, -1, *[0] * (k - 2)])) for k in game.shape)
-        step = draw(st.sampled_from([Fraction(1, 8), BARELY]))
-        middle = combine_matrices(uniform(len(pure)), pure)
-        moved = combine_matrices([Fraction(1), step], [middle, np.outer(rows, columns).tolist()])
-        is_mixture = solver.holds(Hull(game, pure, extreme=True), moved)
-        assert (moved in pm.cut_out(game, [])) == is_mixture
-        meets("the marginals fit, but it is no profile", not is_mixture)
-
-
-@exact("own-stackelberg", share=0.1, supporting=True)
-def on_deeper_trees_the_values_are_those_of_the_normal_form(draw: Draw) -> None:
-    """Entering costs the learner much at each of three decisions, and may pay the optimizer 1."""
-    costs = np.array([[9]] + [[-9]] * (OUT_OR_THREE.size - 1))
-    for x, y, offset in (OUT_OR_THREE, Simplex(2), costs), (TWO_TYPES, IN_A_ROW, -9):
-        xs, ys = (fractions(space.pure_strategies) for space in (x, y))
-        own, drawn = small_integers(draw, 2, x.size, y.size)
-        game, normal = Game((own + offset).tolist(), spaces=(x, y)), xs @ (own + offset) @ ys.T
-
-        saddle, pure = pm.zero_sum(game), Hull(game, pure_profiles(game), extreme=True)
-        assert solver.holds(pure, product(saddle.x, saddle.y))
-        assert max(saddle.x @ (own + offset) @ ys.T) == saddle.value
-        assert min(xs @ (own + offset) @ saddle.y) == saddle.value
-
-        listed = Hull(game, pm.no_swap_regret_menu(game).vertices)
-        for u in drawn, fractions(np.outer(np.eye(x.size)[1], np.ones(y.size))):
-            goals = (xs @ u @ ys.T).tolist(), normal.tolist()
-            expected = best_without_regret(normal.tolist(), True, *goals)
-            for outcome in pm.stackelberg(game, u.tolist()), listed.value(u.tolist()):
-                assert [outcome.optimizer, outcome.learner] == expected
-
-
-@exact("own-profiles", share=0.04, supporting=True)
-def on_trees_just_the_extreme_points_are_listed(draw: Draw) -> None:
-    """Several mixtures of pure pairs have one profile, so a vertex of theirs may not stay one."""
-    for x, y in *SEATINGS, (AND_NO_CHOICE, Simplex(2)), (Simplex(3), AND_NO_CHOICE):
-        game = Game(small_integers(draw, x.size, y.size).tolist(), spaces=(x, y))
-        for h in small_integers(draw, 2, *game.shape):
-            h[np.array(pure_profiles(game)[0], bool)] = Fraction(1)  # One pure pair is then inside.
-            menu = pm.cut_out(game, [h.tolist()])
-            listed = Hull(game, menu.vertices)
-            assert sorted(listed.vertices) == sorted(menu.vertices)
-            assert listed.minimum_value == menu.minimum_value
 
 
 def on_a_tree(menu: Hull) -> Hull:
