@@ -7,8 +7,11 @@ import pytest
 import paretomenus as pm
 from paretomenus.games.examples import CONTRACT
 from paretomenus.learners import RegretMatching
-from paretomenus.learners.informed.appendix_a import APPENDIX_A, Alternate, GrimTrigger
+from paretomenus.learners.informed import blackwell
+from paretomenus.learners.informed.appendix_a import APPENDIX_A, Alternate, AlwaysQ, GrimTrigger
 from paretomenus.learners.informed.handshake import Agreement
+from paretomenus.statements.appendix_d import play_near_regret_menu
+from paretomenus.statements.section_3 import play_in_larger_set, play_near_nsr
 
 SQUARE = pm.Game([[0, 1], [1, 0]])
 
@@ -66,3 +69,42 @@ def test_the_optimizer_must_play_probabilities():
 def test_a_users_game_agnostic_learner_is_told_how_to_get_a_finite_menu():
     with pytest.raises(pm.InputError, match=r"pm\.informed"):
         pm.finite_horizon_menu(lambda n, _: [0] * n, pm.read_game("contract"), 2)
+    with pytest.raises(pm.InputError, match=r"pm\.informed"):
+        pm.play_game(lambda n, _: [0] * n, SQUARE, [[1, 0]])
+
+
+@pytest.mark.parametrize(
+    "payoffs", [(10**20, 10**20 + 1), (0, 10**400), (1, "1.00000000000000000001")]
+)
+def test_profile_swap_tells_payoffs_apart_where_floats_do_not(payoffs):
+    game = pm.Game([payoffs, payoffs[::-1]])
+    history = pm.play_game(pm.learners.ProfileSwap, game, [[1, 0]] * 200)
+    assert history.profile[0][1] > 0.98
+
+
+def test_an_algorithm_for_one_point_refuses_another_game():
+    algorithm = pm.learner_for(pm.hull(pm.Game([[1, 0]]), [[[1, 0]]]))
+    with pytest.raises(pm.AssumptionError, match="another game"):
+        algorithm(pm.Game([[0, 1]]), 9)
+
+
+def test_lemma_3_5_says_nothing_of_a_set_that_holds_no_menu():
+    point = pm.hull(SQUARE, [[[1, 0], [0, 0]]])
+    with pytest.raises(pm.AssumptionError, match="for every x"):
+        play_in_larger_set(point, point, point.points[0], lambda *_: [0, 1], 400)
+
+
+def test_blackwell_is_not_misled_by_a_solver_that_stops_too_soon(monkeypatch):
+    """No profile of the menu has weight on P, so P is dropped at once."""
+    monkeypatch.setattr(blackwell, "nnls", lambda a, b, **_: (np.ones(a.shape[1]), 0.0))
+    learner = blackwell.Blackwell(SQUARE, 9, AlwaysQ.asymptotic_menu(SQUARE))
+    learner.observe([1, 0])
+    assert learner.strategy() == pytest.approx([0, 1])
+
+
+def test_rounding_is_no_counterexample_to_a_bound_that_is_met_exactly():
+    for moves in np.random.default_rng(0).dirichlet([1, 1], (30, 8)):
+        run = pm.play_game(pm.informed(pm.learners.Hedge), SQUARE, moves)
+        play_near_regret_menu(SQUARE, run, run.regret / 8, swaps=False)
+        reached = play_near_nsr(SQUARE, pm.learners.Hedge, run.swap_regret / 8, moves)
+        assert reached == run.profile

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from paretomenus.games.extensive_form import AnyGame, as_game
+from paretomenus.learners.informed.protocol import build
 from paretomenus.learners.protocol import require_counts
 from paretomenus.playing.history import History
 from paretomenus.playing.loop import play_against
@@ -69,7 +71,7 @@ def play_game(
             raise InputError(f"round {t + 1}: the optimizer's {x} is not {wanted}")
         return x
 
-    player = Setting(known.spaces[1], "opponent", known).player(algorithm, horizon)
+    player = Setting(known.spaces[1], "opponent", known).player(partial(build, algorithm), horizon)
     return play_against(player, move, horizon)
 
 

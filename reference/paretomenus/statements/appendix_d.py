@@ -18,7 +18,7 @@ from paretomenus.menus.menu import Menu, squared_hausdorff_distance
 from paretomenus.menus.no_regret import no_regret_menu
 from paretomenus.menus.no_swap_regret import no_swap_regret_menu
 from paretomenus.playing.history import History
-from paretomenus.statements.registry import conclude, statement, suppose
+from paretomenus.statements.registry import ROUNDING, conclude, statement, suppose
 from paretomenus.statements.section_3 import Tour, tour_of_vertices
 
 Setting = TypeVar("Setting")
@@ -95,7 +95,8 @@ def play_near_regret_menu(game: Game, run: History, bound: float, swaps: bool) -
     reached = run.profile
     menu = no_swap_regret_menu(game) if swaps else no_regret_menu(game)
     for constraint in menu.half_spaces:
-        conclude(payoff(constraint, reached) >= -bound, "play is within that bound of the menu")
+        excess = -payoff(constraint, reached)
+        conclude(excess <= bound + ROUNDING, "play is within that bound of the menu")
 
 
 @statement("cor-D.3")

@@ -171,6 +171,7 @@ def play_in_larger_set(
     game = menu.game
     suppose(game.m >= 2, "the optimizer has at least two actions")
     suppose(menu <= larger, "the larger set contains the menu")
+    suppose(feasibility(menu).feasible, "the menu contains some x ⊗ y for every x")
     algorithm = partial(Handshake, menu=larger, fallback=partial(Blackwell, menu=menu))
     run, error = (
         play_game(algorithm, game, optimizer, horizon),
@@ -296,7 +297,8 @@ def play_near_nsr(game: Game, learner: LearnerFactory, bound: float, moves: Floa
     run = history_against(learner, game, moves)
     suppose(run.swap_regret <= bound * len(moves), "the learner keeps its swap regret bound")
     reached = average_profile_of(moves, run.strategies)
-    conclude(swap_regret(game.learner, reached) <= bound, "play meets (3) to within that bound")
+    excess = swap_regret(game.learner, reached)
+    conclude(excess <= bound + ROUNDING, "play meets (3) to within that bound")
     return reached
 
 

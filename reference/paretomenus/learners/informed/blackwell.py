@@ -4,7 +4,7 @@ from math import sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import nnls
+from scipy.optimize import lsq_linear, nnls
 
 from paretomenus.games.game import Game
 from paretomenus.menus.menu import Menu
@@ -49,5 +49,8 @@ def _least_mixture(columns: Floats, mixed: int) -> Floats:
     system = np.vstack([columns, np.arange(columns.shape[1]) < mixed])
     target = np.zeros(len(system))
     target[-1] = 1
-    weights = nnls(system, target, maxiter=100 * system.shape[1])[0][:mixed]
-    return np.asarray(weights / weights.sum())
+    weights = nnls(system, target, maxiter=100 * system.shape[1])[0]
+    slopes = (target - system @ weights) @ system
+    if max(slopes.max(), -slopes @ weights) > ROUNDING:  # Among ties, `nnls` can stop too soon.
+        weights = lsq_linear(system, target, (0, np.inf), "bvls", tol=ROUNDING**2).x.clip(0)
+    return np.asarray(weights[:mixed] / weights[:mixed].sum())

@@ -5,14 +5,15 @@ from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from fractions import Fraction
 from itertools import combinations
+from operator import add
 from typing import TypeAlias
 
-from paretomenus.exact.linear import Vector, combine, flatten, normalized, reshape, unit
+from paretomenus.exact.linear import Vector, flatten, normalized, reshape, unit
 from paretomenus.exact.numbers import VectorLike, as_matrix, as_vector
 from paretomenus.exact.polytopes import extreme_points
 from paretomenus.games.game import Game
 from paretomenus.games.profiles import product
-from paretomenus.learners.informed.protocol import Algorithm, InformedLearner
+from paretomenus.learners.informed.protocol import Algorithm, InformedLearner, build
 from paretomenus.learners.protocol import require_counts
 from paretomenus.menus.menu import Hull
 from paretomenus.support.errors import InputError, TooLargeError
@@ -22,10 +23,10 @@ MAX_PROFILES = 50_000
 """The most profiles to be sifted, over all rounds. Each takes a linear program."""
 ELSEWHERE = "for a long horizon, use measured_menu, or `paretomenus menu GAME FILE.py:NAME`"
 
-ShownAndCounted: TypeAlias = tuple[Vector, Vector]
-"""A move is the strategy that the learner sees, and the one that is counted in the profile."""
+ShownAndCounted: TypeAlias = tuple[Vector, list[Vector]]
+"""A move is the strategy that the learner sees, and those that it may count as in the profile."""
 Reached: TypeAlias = tuple[InformedLearner, list[Vector]]
-"""A state of the learner, and the average profiles with which play can reach it."""
+"""A state of the learner, and the sums of x ⊗ y with which play can reach it."""
 
 
 def finite_horizon_menu(
@@ -44,19 +45,13 @@ def finite_horizon_menu(
     """
     game.require_normal_form()
     require_counts(horizon=horizon)
-    try:
-        start = algorithm(game, horizon)
-    except TypeError as error:
-        raise InputError(
-            f"the algorithm could not be built from (game, horizon): {error}. If it takes a number "
-            "of actions, wrap its class in pm.informed(…)"
-        ) from error
+    start = build(algorithm, game, horizon)
     complete = game.m == 1 or (moves is None and getattr(start, "reacts_to_support_only", False))
     allowed = list(_corners_of_supports(game.m)) if complete else _listed(game.m, moves)
     states: list[Reached] = [(start, [(Fraction(0),) * (game.m * game.n)])]
-    sifted = 0
+    sifted, choices = 0, sum(len(counted) for _, counted in allowed)
     for t in range(1, horizon + 1):
-        this_round = len(allowed) * sum(len(averages) for _, averages in states)
+        this_round = choices * sum(len(sums) for _, sums in states)
         if sifted + this_round * (horizon - t + 1) > MAX_PROFILES:
             raise TooLargeError(
                 f"at the rate of round {t}, {horizon:,} rounds reach over {MAX_PROFILES:,} "
@@ -64,8 +59,9 @@ def finite_horizon_menu(
             )
         sifted += this_round
         states = _play_round(states, allowed, t)
-    points = extreme_points(point for _, reached in states for point in reached)
-    return Hull(game, [reshape(point, game.n) for point in points], complete, extreme=True)
+    totals = extreme_points(point for _, sums in states for point in sums)
+    averages = [reshape([cell / horizon for cell in total], game.n) for total in totals]
+    return Hull(game, averages, complete, extreme=True)
 
 
 def _corners_of_supports(m: int) -> Iterator[ShownAndCounted]:
@@ -73,27 +69,30 @@ def _corners_of_supports(m: int) -> Iterator[ShownAndCounted]:
     for size in range(1, m + 1):
         for support in combinations(range(m), size):
             shown = normalized([Fraction(i in support) for i in range(m)])
-            yield from ((shown, unit(m, i)) for i in support)
+            yield shown, [unit(m, i) for i in support]
 
 
 def _listed(m: int, moves: Iterable[VectorLike] | None) -> list[ShownAndCounted]:
     xs = [unit(m, i) for i in range(m)] if moves is None else as_matrix(moves, "moves")
     if any(len(x) != m or sum(x) != 1 or min(x) < 0 for x in xs):
         raise InputError(f"moves: each must be {m} probabilities")
-    return [(x, x) for x in xs]
+    return [(x, [x]) for x in xs]
 
 
 def _play_round(states: list[Reached], allowed: list[ShownAndCounted], t: int) -> list[Reached]:
     """Histories that leave the learner in the same state are merged."""
-    weights = Fraction(t - 1, t), Fraction(1, t)
     merged: dict[object, Reached] = {}
-    for learner, averages in states:
+    for learner, sums in states:
         y = normalized(as_vector(learner.strategy(), "strategy"))
-        for shown, credited in allowed:
+        ways: list[tuple[object, Vector]] = []
+        for shown, counted in allowed:
             successor = deepcopy(learner)
             successor.observe(shown)
-            _, reached = merged.setdefault(_state_of(successor), (successor, []))
-            reached += [combine(weights, [old, flatten(product(credited, y))]) for old in averages]
+            merged.setdefault(state := _state_of(successor), (successor, []))
+            ways += [(state, x) for x in counted]
+        for state, x in dict.fromkeys(ways):
+            (_, reached), played = merged[state], flatten(product(x, y))
+            reached += [tuple(map(add, old, played)) for old in sums]
         if len(merged) > MAX_STATES:
             raise TooLargeError(
                 f"the learner has over {MAX_STATES:,} states by round {t}; {ELSEWHERE}"

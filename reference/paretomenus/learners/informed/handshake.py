@@ -138,6 +138,7 @@ def handshake_moves(game: AnyGame, target: MatrixLike, horizon: int) -> Floats:
     array([0., 1.])
     """
     game = as_game(game)
+    require_counts(horizon=horizon)
     [profile] = hull(game, [game.matrix(target, "target")]).points
     if not game.is_normal_form:
         return tree_handshake_moves(game, profile, horizon)
@@ -167,15 +168,15 @@ def learner_for(menu: Menu, seconds: float = DEFAULT_SECONDS) -> Algorithm:
     if not can_signal and len(menu.vertices) > 1:
         raise AssumptionError("when the optimizer has one action, every menu is a single point")
     fallback: Algorithm = partial(Blackwell if is_table else ResponseBased, menu=menu)
-    if not can_signal:
-        return fallback
-    if menu.between_regret_menus or no_swap_regret_menu(menu.game) <= menu:
+    if can_signal and (menu.between_regret_menus or no_swap_regret_menu(menu.game) <= menu):
         fallback = informed(BlumMansour) if is_table else ProfileSwap
 
     def algorithm(game: Game, horizon: int) -> InformedLearner:
         game = as_game(game)
         if (game.learner, game.spaces) != (menu.game.learner, menu.game.spaces):
             raise AssumptionError("this learner's menu belongs to another game")
+        if not can_signal:
+            return fallback(game, horizon)
         return (Handshake if is_table else TreeHandshake)(game, horizon, menu, fallback)
 
     return algorithm

@@ -1,7 +1,7 @@
 """The learning algorithm of Section 2, which knows its game."""
 
 from collections.abc import Callable
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +10,9 @@ from paretomenus.games.game import Game
 from paretomenus.games.rewards import learner_rewards
 from paretomenus.learners.protocol import Learner, LearnerFactory, Strategy
 from paretomenus.support.arrays import Floats
+from paretomenus.support.errors import InputError
+
+Built = TypeVar("Built")
 
 
 class InformedLearner(Protocol):
@@ -24,6 +27,17 @@ class InformedLearner(Protocol):
 
 Algorithm: TypeAlias = Callable[[Game, int], InformedLearner]
 """The paper's family {A^T}: a class or function that builds a learner from `(game, horizon)`."""
+
+
+def build(algorithm: Callable[[Game, int], Built], game: Game, horizon: int) -> Built:
+    """A learner for this game. A game-agnostic class is the usual mistake, and gets a hint."""
+    try:
+        return algorithm(game, horizon)
+    except TypeError as error:
+        raise InputError(
+            f"the algorithm could not be built from (game, horizon): {error}. If it takes a number "
+            "of actions, wrap its class in pm.informed(…)"
+        ) from error
 
 
 class Informed:

@@ -18,10 +18,10 @@ from math import sqrt
 import numpy as np
 from numpy.typing import ArrayLike
 
-from paretomenus.exact.linear import rescaled
 from paretomenus.games.assumptions import payoff_range
 from paretomenus.games.extensive_form import AnyGame, as_game
 from paretomenus.games.game import Game
+from paretomenus.games.regions import integer_payoffs
 from paretomenus.games.replies import replies, with_pure_replies
 from paretomenus.games.tree_game import MAX_PURE_STRATEGIES
 from paretomenus.learners.informed.saddles import FloatSaddles
@@ -31,6 +31,7 @@ from paretomenus.support.arrays import Floats
 from paretomenus.support.errors import AssumptionError
 from paretomenus.trees.strategies import (
     GRID,
+    best_pure_strategies,
     flow_constraints,
     most_sequences,
     nearby_strategies,
@@ -52,7 +53,7 @@ class ResponseBased:
 
     def __init__(self, game: Game, horizon: int, menu: Menu | None = None) -> None:
         self._game, self._menu = game, menu
-        self._payoffs = np.array(rescaled(game.learner), float)
+        self._payoffs = integer_payoffs(game.learner)
         self._saddles = FloatSaddles(*map(flow_constraints, game.spaces))
         self.excess = np.zeros(game.shape)
         """W."""
@@ -70,10 +71,12 @@ class ResponseBased:
         self._target = np.outer(x, self._answer(x))
 
     def _answer(self, x: Floats) -> Floats:
+        """It is found exactly, since floats may not tell the learner's payoffs apart."""
         optimizer, learner = self._game.spaces
+        [weights] = on_grid(optimizer, x[np.newaxis])
         if self._menu is None:
-            return learner.best_response(x @ self._payoffs)[1]
-        exact = [Fraction(weight, GRID) for weight in on_grid(optimizer, x[np.newaxis])[0]]
+            return np.array(next(best_pure_strategies(learner, weights @ self._payoffs)), float)
+        exact = [Fraction(weight, GRID) for weight in weights]
         if (answer := response(self._menu, exact)) is None:
             raise AssumptionError("the menu does not meet Theorem 3.3's condition")
         return np.array(answer, float)

@@ -84,6 +84,7 @@ class TreeHandshake:
     def __init__(self, game: Game, horizon: int, menu: Menu, fallback: Algorithm) -> None:
         self._game, self._menu, self._fallback = game, menu, fallback
         self._code, self._rounds = Code(game, horizon), 0
+        self._even = game.spaces[1].uniform()
         self._heard: list[int] = []
         self._words: list[Word] = []
         self._cycle: deque[tuple[list[int], list[int]]] = deque()
@@ -92,7 +93,7 @@ class TreeHandshake:
     def strategy(self) -> ArrayLike:
         if self._successor is not None:
             return np.asarray(self._successor.strategy())
-        return np.array(self._cycle[0][1], float) if self._cycle else self._game.spaces[1].uniform()
+        return np.array(self._cycle[0][1] if self._cycle else self._even, float)
 
     def observe(self, x: ArrayLike) -> None:
         if self._successor is not None:
