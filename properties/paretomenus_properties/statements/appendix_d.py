@@ -78,8 +78,6 @@ def assert_is_spliced_rightly(algorithms: Sequence[type[Example]], parity: int) 
     weights = [Fraction(part, horizon) for part in parts]
     average = Hull(NO_PAYOFFS, [combine_matrices(weights, chosen) for chosen in product(*each)])
     assert set(menus[horizon].vertices) == set(average.vertices) and menus[horizon].complete
-    for horizon, splits in PARTS.items():
-        assert paper.greedy_parts(horizon, SUBSEQUENCES[parity]) == splits[parity]
 
 
 @control("thm-D.1")

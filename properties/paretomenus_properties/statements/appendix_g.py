@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
+from itertools import product
 from math import isclose
 
 from hypothesis import strategies as st
@@ -34,9 +35,11 @@ def a_no_regret_profile_lies_outside_the_mean_based_menu() -> None:
 
 @exact("lem-G.1")
 def the_least_height_is_that_of_the_argument() -> None:
-    excess = 15 * 0.01 + 2 / 1000
-    assert isclose(paper.least_height(0.01, 0, 1000), -2 * excess)  # A trails for good first.
-    assert isclose(paper.least_height(0.01, 1, 1000), -6 - excess)  # C does.
+    """Either A or C trails for good first."""
+    for gamma, regret, horizon in product((0, 1e-5, 0.01, 1), (-1, 0, 1e-4, 0.03, 1), (1, 10**6)):
+        excess = 15 * gamma + 2 / horizon
+        least = min(-2 * excess, -6 * regret - excess)
+        assert isclose(paper.least_height(gamma, regret, horizon), least)
 
 
 def assert_keeps_its_height(ftrl: TunedFTRL, tour: Tour, reach: Callable[[Floats], Matrix]) -> None:

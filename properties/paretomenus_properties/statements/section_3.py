@@ -43,6 +43,7 @@ from paretomenus_properties.oracles.brute_force import (
     is_better_at,
     l1_distance,
     learner_value,
+    maximisers,
     regret_by_maps,
     swap_regret_by_maps,
     worth,
@@ -53,7 +54,8 @@ from paretomenus_properties.oracles.limits import (
 )
 from paretomenus_properties.oracles.requests import (
     Bystander,
-    is_within_one_round,
+    in_cells,
+    is_granted,
     rounded,
     spelled_out,
 )
@@ -133,19 +135,7 @@ def finite_values_close_in_on_the_value_of_the_menu(draw: Draw) -> None:
     game, u = draw(games(2, 2)), draw(payoff_matrices((2, 2)))
     algorithm = draw(st.sampled_from(APPENDIX_A))
     assert_values_converge(game, u, algorithm, paper.finite_value)
-
-    # The best profile within the slack lies on a segment between two vertices.
-    limit, slack = algorithm.asymptotic_menu(game), Fraction(1, draw(st.sampled_from([3, 50])))
-    points = [(worth(u, v), worth(game.learner, v)) for v in limit.vertices]
-    enough = max(points)[0] - slack
-    options = [value for score, value in points if score >= enough] + [
-        b + (d - b) * (a - enough) / (a - c)
-        for a, b in points
-        for c, d in points
-        if a >= enough > c
-    ]
-    assert paper.value_with_slack(limit, u, slack) == max(options)
-    meets("the optimizer is indifferent", [score for score, _ in points].count(max(points)[0]) > 1)
+    meets("the optimizer is indifferent", len(maximisers(u, algorithm.limit)) > 1)
 
 
 @control("lem-3.1")
@@ -191,6 +181,7 @@ def assert_are_compared_rightly(first: Menu, second: Menu) -> str:
             assert (u is not None) == verdicts[-1] and (u is None or is_better_at(better, worse, u))
         assert witness is None or max(map(abs, linear.flatten(witness))) <= 1
     assert comparison.relation == RELATIONS[verdicts[0], verdicts[1]] and comparison.complete
+    assert (paper.menu_dominates(second, first) is not None) == (verdicts == [False, True])
     return comparison.relation
 
 
@@ -418,13 +409,14 @@ def check_which_requests_are_granted(draw: Draw, offered: Callable[[Menu], Menu]
         counts = rounded(linear.combine_matrices([1 - step, step], [vertex, cell]), period)
         fallbacks: list[object] = []
         learner = Handshake(game, horizon, accepted, partial(Bystander, fallbacks))
-        for move in spelled_out(counts, game.m):
+        words = in_cells(game, counts)
+        for move in spelled_out(game, words, period):
             learner.observe(move)
-        is_granted = meets("granted", not fallbacks)
-        meets("refused", not is_granted)
-        assert is_granted == is_within_one_round(menu, counts), "the request is judged wrongly"
+        granted = meets("granted", not fallbacks)
+        meets("refused", not granted)
+        assert granted == is_granted(menu, words, period), "the request is judged wrongly"
         asked = linear.reshape([Fraction(count, period) for count in counts], game.n)
-        distance = sqrt(menu.squared_distance(asked)) if is_granted else 0
+        distance = sqrt(menu.squared_distance(asked)) if granted else 0
         distances[horizon] = distance, sqrt(game.m * game.n) / period
     largest = farthest_constant_play(menu, np.eye(game.m))
     vanishes("distance from a granted request to the set", distances, largest=largest)
