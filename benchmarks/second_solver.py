@@ -19,7 +19,12 @@ import click
 import cvc5
 
 STRATEGIES = {
-    "QF_NRA": [{}, {"nl-cov": "false", "nl-ext-tplanes": "true"}],
+    "QF_NRA": [
+        {"nl-cov": "true", "nl-ext": "none"},
+        {},
+        {"nl-cov": "false", "nl-ext-tplanes": "true"},
+        {"decision": "justification", "simplification": "none"},
+    ],
     "UFLRA": [{"enum-inst": "true"}, {"finite-model-find": "true"}],
 }
 """cvc5's options for each logic. They are tried in turn."""
