@@ -110,11 +110,3 @@ def assert_close(found: Floats, expected: Floats, least: float = 1e-30) -> None:
     """To nine digits in every entry that is not below `least`."""
     assert found.shape == expected.shape
     assert (abs(found - expected) <= 1e-9 * abs(expected) + least).all()
-
-
-def refuses(error: type[Exception], call: Callable[..., object], *arguments: object) -> bool:
-    try:
-        call(*arguments)
-    except error:
-        return True
-    return False

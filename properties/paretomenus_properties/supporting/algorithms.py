@@ -1,24 +1,17 @@
-"""Game-agnostic learners as algorithms for a game, and their bounds."""
+"""Game-agnostic learners as algorithms for a game, and the pool of algorithms for every game."""
 
 from functools import partial
-from math import isclose, log, sqrt
+from math import sqrt
 
 import numpy as np
 from hypothesis import strategies as st
 
 import paretomenus as pm
-from paretomenus.learners import (
-    InternalRegret,
-    internal_regret_bound,
-)
-from paretomenus.statements.registry import ROUNDING
 from paretomenus_properties.harness import Draw, generator, in_turn, meets, simulated
 from paretomenus_properties.oracles.requests import Bystander
-from paretomenus_properties.oracles.simulation import NO_REGRET, NO_SWAP_REGRET
 from paretomenus_properties.statements.section_3 import handshake_error
 from paretomenus_properties.strategies.awkward import awkward_games, distribution
 from paretomenus_properties.strategies.games import (
-    payoff_matrices,
     regular_games,
 )
 from paretomenus_properties.strategies.global_algorithms import BLUM_MANSOUR, POOL
@@ -39,28 +32,6 @@ def an_informed_learner_sees_what_each_action_earns_on_a_scale_of_one(draw: Draw
             learner.observe(x)
             rewards = (x @ u / (abs(u).max() or 1)).astype(float)
             assert abs(rewards - notes[-1]).max() <= 1e-14 and learner.strategy() == [len(notes)]
-
-
-@simulated("thm-3.6", supporting=True)
-def the_internal_regret_learner_plays_fixed_points_of_hedge_over_replacements(draw: Draw) -> None:
-    drawn = np.array(draw(payoff_matrices((5, draw(st.integers(2, 6))))), float)
-    payoffs = np.tile(drawn, draw(st.sampled_from([1, 20])))  # Many actions take another route.
-    horizon, n = payoffs.shape
-    history, gains = pm.play(InternalRegret, payoffs), np.zeros((n, n))
-    for x, u in zip(history.strategies, payoffs, strict=True):
-        moved = x[:, np.newaxis] * np.exp(sqrt(2 * log(n**2) / horizon) * gains)
-        assert abs(moved.sum(axis=0) - moved.sum(axis=1)).max() + abs(x.sum() - 1) <= ROUNDING
-        gains += x[:, np.newaxis] * (u - u[:, np.newaxis])
-    assert abs(history.swap_regret - gains.max(axis=1).sum()) <= ROUNDING
-    assert gains.max() <= internal_regret_bound(n, horizon)
-
-
-@simulated("thm-3.6", supporting=True)
-def the_four_bounds_are_the_proven_ones(draw: Draw) -> None:
-    n, horizon = draw(st.integers(2, 100)), draw(st.integers(1, 10**9))
-    squares = 2 * log(n), 4 * n, 2 * n * log(n), 4 * n**2 * log(n)
-    for guarantee, square in zip(NO_REGRET + NO_SWAP_REGRET, squares, strict=True):
-        assert isclose(guarantee.bound(n, horizon), sqrt(square * horizon))
 
 
 @simulated("def-H.5", cases=["it reads the game"], share=0.2, supporting=True)

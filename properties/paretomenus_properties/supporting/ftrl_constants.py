@@ -25,12 +25,12 @@ from paretomenus.trees.arrays import Numbers
 from paretomenus_properties.harness import Draw, exact, generator, in_turn, simulated
 from paretomenus_properties.oracles import solver
 from paretomenus_properties.oracles.brute_force import l1_distance, worth
+from paretomenus_properties.oracles.refusals import refuses
 from paretomenus_properties.oracles.simulation import totals_before
 from paretomenus_properties.oracles.update_rules import (
     MAXIMISERS,
     assert_close,
     awkward_runs,
-    refuses,
     spread_and_sensitivity,
 )
 from paretomenus_properties.strategies.awkward import awkward_payoffs, integers

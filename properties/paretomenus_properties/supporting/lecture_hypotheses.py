@@ -23,7 +23,7 @@ from paretomenus.statements.lecture_runs import Adversary
 from paretomenus.support.errors import AssumptionError
 from paretomenus_properties.harness import exact
 from paretomenus_properties.oracles.maps import cube, fractions, trigger_matrices
-from paretomenus_properties.oracles.update_rules import refuses
+from paretomenus_properties.oracles.refusals import refuses
 from paretomenus_properties.strategies.awkward import HAIR
 
 ONE, OVER, NEAR = Fraction(1), 1 + HAIR, 1 + 1e-8

@@ -30,8 +30,9 @@ from paretomenus.trees.mixtures import Mixture
 from paretomenus.trees.spaces import Simplex, StrategyPolytope
 from paretomenus_properties.harness import Draw, generator, in_turn, simulated
 from paretomenus_properties.oracles import maps as oracle
+from paretomenus_properties.oracles.refusals import refuses
 from paretomenus_properties.oracles.regret_steps import hedge_weights
-from paretomenus_properties.oracles.update_rules import assert_close, awkward_runs, refuses
+from paretomenus_properties.oracles.update_rules import assert_close, awkward_runs
 from paretomenus_properties.strategies.awkward import (
     TREES,
     awkward_games,

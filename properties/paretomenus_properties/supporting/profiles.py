@@ -105,8 +105,10 @@ def rewards_are_the_payoffs_moved_towards_zero_and_scaled(draw: Draw) -> None:
         origin = 0 if earned.min() <= 0 <= earned.max() else min(earned.flat, key=abs)
         scale = abs(earned - origin).max()
         assert learner_unit(game) == (origin, scale)
-        rewards = (game.learner - origin * np.array(game.mass)) * (scale and 1 / scale)
-        assert learner_rewards(game).tolist() == rewards.astype(float).tolist()
+        rewards, expected = learner_rewards(game), (earned - origin) * (scale and 1 / scale)
+        assert abs(xs @ rewards @ ys.T - expected).max() <= 1e-13
+        cells = (game.learner - origin * np.array(game.mass)) * (scale and 1 / scale)
+        assert abs(cells).max() > 1 or rewards.tolist() == cells.astype(float).tolist()
 
 
 def square(space: StrategyPolytope) -> Numbers | None:

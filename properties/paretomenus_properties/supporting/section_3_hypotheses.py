@@ -23,6 +23,7 @@ from paretomenus.statements.appendix_d import (
 from paretomenus.statements.appendix_g import bound_on_height
 from paretomenus.trees.spaces import Simplex, StrategyPolytope
 from paretomenus_properties.harness import exact
+from paretomenus_properties.oracles.refusals import refuses
 from paretomenus_properties.strategies.awkward import HAIR
 from paretomenus_properties.strategies.global_algorithms import Constant
 
@@ -106,21 +107,13 @@ LEAST_BOUNDS: dict[str, list[tuple[Callable[[float], object], float]]] = {
 """Each call, with the least bound on its learner that meets the hypothesis."""
 
 
-def raises(error: type[Exception], call: Callable[..., object], *arguments: object) -> bool:
-    try:
-        call(*arguments)
-    except error:
-        return True
-    return False
-
-
 def _declare(statement_id: str) -> None:
     @exact(statement_id, supporting=True)
     def the_hypotheses_reach_just_as_far_as_stated() -> None:
         for call in OUTSIDE.get(statement_id, []):
-            assert raises(pm.AssumptionError, call), f"line {call.__code__.co_firstlineno}"
+            assert refuses(pm.AssumptionError, call), f"line {call.__code__.co_firstlineno}"
         for bounded, least in LEAST_BOUNDS.get(statement_id, []):
-            refused = [raises(pm.AssumptionError, bounded, least * k) for k in (0.999, 1)]
+            refused = [refuses(pm.AssumptionError, bounded, least * k) for k in (0.999, 1)]
             assert refused == [True, False], f"line {bounded.__code__.co_firstlineno}"
 
 
@@ -131,8 +124,8 @@ for each in OUTSIDE | LEAST_BOUNDS:
 @exact("thm-3.3", supporting=True)
 def nothing_false_missing_or_undecided_passes_for_a_conclusion() -> None:
     for false in False, None, np.False_, 0, ():
-        assert raises(pm.AssumptionError, registry.suppose, false, "it holds")
-        assert raises(AssertionError, registry.conclude, false, "it holds")
-    assert raises(AssertionError, registry.exists, None, "there is one")
+        assert refuses(pm.AssumptionError, registry.suppose, false, "it holds")
+        assert refuses(AssertionError, registry.conclude, false, "it holds")
+    assert refuses(AssertionError, registry.exists, None, "there is one")
     assert registry.exists(0, "there is one") == 0
-    assert raises(TimeoutError, paper.unanswerable_strategy, pm.cut_out(MATCHING, SYMMETRIC), 0)
+    assert refuses(TimeoutError, paper.unanswerable_strategy, pm.cut_out(MATCHING, SYMMETRIC), 0)

@@ -150,7 +150,7 @@ def nash_alternates_cfr_and_reports_the_gap_of_its_weighted_averages(draw: Draw)
     check_nash(pm.read_game("kuhn"), None, horizon=99, target=0.01)
     for problems in [cube(100), cube(1)], [cube(1), cube(101)]:
         own = rng.integers(-9, 9, [problem.size for problem in problems])
-        check_nash(game_on(problems, np.array([own, -own])), None, horizon=3)
+        check_nash(game_on(problems, np.stack([own, own * -1])), None, horizon=3)
 
     # The sum may vary by what rounding to 15 digits explains, if that cannot matter to a player.
     own = fractions([[3, -1], [-2, 1]])

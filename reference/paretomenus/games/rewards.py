@@ -13,6 +13,8 @@ import numpy as np
 from paretomenus.exact.linear import flatten
 from paretomenus.games.game import Game
 from paretomenus.support.arrays import Floats
+from paretomenus.trees.arrays import Numbers
+from paretomenus.trees.spaces import StrategyPolytope
 
 
 class Unit(NamedTuple):
@@ -47,4 +49,16 @@ def learner_rewards(game: Game) -> Floats:
     """u_L as the learner sees it. On a tree it is whole strategies that earn within [−1, 1]."""
     origin, scale = learner_unit(game)
     shifted = np.array(game.learner) - origin * np.array(game.mass) if origin else game.learner
+    if not game.is_normal_form and abs(cells := np.array(shifted)).max() > scale:
+        shifted = _gathered(game.spaces[0], _gathered(game.spaces[1], cells).T).T
     return np.array([list(map(Unit(Fraction(0), scale).reward, row)) for row in shifted])
+
+
+def _gathered(space: StrategyPolytope, payoffs: Numbers) -> Numbers:
+    """Each row pays every strategy as before, but holds no large terms that only cancel.
+
+    Of the decisions that follow one sequence, all but the first give it what one reply earns there.
+    """
+    for equation in map(np.array, reversed(space.equations)):
+        payoffs = payoffs + np.outer(payoffs[:, equation.argmin()], equation.astype(object))
+    return payoffs

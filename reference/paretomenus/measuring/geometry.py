@@ -58,17 +58,11 @@ def outward(points: Sequence[Floats], hull: Floats, count: int) -> Iterator[Floa
 
 
 def _away(point: Floats, hull: Floats) -> Floats:
-    """The vector to the point from the nearest one of the hull.
-
-    Non-negative least squares with a row for the weights' sum has a multiple of the nearest
-    point's weights as its solution.
-    """
-    from scipy.optimize import nnls
+    """The vector to the point from the nearest one of the hull."""
+    from paretomenus.learners.informed.blackwell import least_mixture  # It loads SciPy.
 
     offsets = (hull - point).reshape(len(hull), -1).T
-    system, target = np.vstack([offsets, np.ones(len(hull))]), np.append(0 * offsets[:, 0], 1)
-    weights, _ = nnls(system, target, maxiter=10 * sum(system.shape))
-    return np.reshape(-offsets @ weights / weights.sum(), point.shape)
+    return np.reshape(-offsets @ least_mixture(offsets, len(hull)), point.shape)
 
 
 def overhang(points: Floats, hull: Floats) -> float:

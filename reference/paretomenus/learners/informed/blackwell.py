@@ -35,17 +35,20 @@ class Blackwell:
         self._rounds += 1
         average = self._total.ravel() / self._rounds
         offsets = (self._vertices - average).T
-        outwards = -offsets @ _least_mixture(offsets, len(self._vertices))
+        outwards = -offsets @ least_mixture(offsets, len(self._vertices))
         if (distance := np.linalg.norm(outwards)) > ROUNDING:
             # Find a y that keeps every x ⊗ y behind the menu's supporting plane. The minimax
             # theorem turns "for each x some y" into "some y for all x".
             normal = outwards / distance
             heights = normal.reshape(self._total.shape) - (self._vertices @ normal).max()
-            self._y = _least_mixture(np.hstack([heights, np.eye(len(heights))]), len(self._y))
+            self._y = least_mixture(np.hstack([heights, np.eye(len(heights))]), len(self._y))
 
 
-def _least_mixture(columns: Floats, mixed: int) -> Floats:
-    """The w ≥ 0 that minimises ‖columns · w‖, given that its first `mixed` entries sum to 1."""
+def least_mixture(columns: Floats, mixed: int) -> Floats:
+    """The w ≥ 0 that minimises ‖columns · w‖, given that its first `mixed` entries sum to 1.
+
+    Non-negative least squares, with a row for that sum, has a multiple of it as its solution.
+    """
     system = np.vstack([columns, np.arange(columns.shape[1]) < mixed])
     target = np.zeros(len(system))
     target[-1] = 1
