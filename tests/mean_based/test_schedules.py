@@ -59,3 +59,12 @@ def test_bad_requests(trajectory, horizon, slack, message):
 def test_a_spiral_that_barely_grows_is_refused():
     with pytest.raises(TooLargeError):
         pm.schedule(CONTRACT, Trajectory((Segment(N, F(1, 10**6), 0),), start=N), 100)
+
+
+def test_a_tie_that_a_lead_would_break_for_good_costs_no_response_its_lead():
+    """Only the last row parts the first two actions, and the second never makes up for it."""
+    game = pm.Game([[1, 1, 0], [0, 0, 1], [1, 0, 0]])
+    plays = ((1, 0, 0), 1), ((F(1, 3), F(2, 3), 0), 3), ((F(1, 2), F(1, 2), 0), 4)
+    segments = (Segment(tuple(map(F, x)), F(time), b) for b, (x, time) in enumerate(plays))
+    plan = pm.schedule(game, Trajectory(tuple(segments)), 8000, "1/10")
+    assert (plan.leads[plan.responses != 1] <= 0).sum() <= 800

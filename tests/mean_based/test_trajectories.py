@@ -19,6 +19,8 @@ from paretomenus.mean_based.trajectories import (
     on_one_ray,
     profile,
 )
+from paretomenus.statements import section_5_polytope as paper
+from paretomenus.support.errors import AssumptionError
 from paretomenus_properties.strategies.games import contested_games, games, payoff_matrices
 from paretomenus_properties.strategies.trajectories import (
     offset_trajectories,
@@ -121,3 +123,12 @@ def test_a_fingerprints_program_does_as_well_as_any_of_its_trajectories(data, ga
 def test_fingerprints_that_no_trajectory_has():
     assert best_trajectory(CONTRACT, CONTRACT.learner, [A], ray=Y) is None
     assert best_trajectory(CONTRACT, CONTRACT.learner, [A, C], ray=N) is None
+
+
+def test_an_input_outside_a_lemma_is_no_counterexample_to_it():
+    spiral = Trajectory((Segment(N, F(1), A),), start=N)
+    for lemma in paper.parts_ending_on_boundaries, paper.primitive_decomposition:
+        with pytest.raises(AssumptionError, match="origin"):
+            lemma(CONTRACT.learner, spiral)
+    with pytest.raises(AssumptionError, match="at least once"):
+        paper.trajectory_near_spiral(CONTRACT.learner, spiral, 0)

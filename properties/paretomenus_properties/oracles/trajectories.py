@@ -1,10 +1,15 @@
 """Trajectories, read straight from the definitions of Sections 5.1 and 5.2."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, groupby, pairwise, product
+from math import inf
 
-from paretomenus.exact.linear import Matrix, Vector, unit
+import numpy as np
+
+from paretomenus.exact.linear import Matrix, Vector, flatten, normalized, unit
+from paretomenus.exact.lp import LinearProgram, summed, weighted_sum
 from paretomenus.mean_based.trajectories import Segment, Trajectory
 
 Path = Trajectory[Fraction]
@@ -31,7 +36,7 @@ def leaders(u: Matrix, x: Sequence[Fraction] | None) -> set[int]:
 
 def is_valid(u: Matrix, path: Path) -> bool:
     ends = pairwise(leaders(u, x) for x in averages(path))
-    return all(
+    return min(path.start or [0]) >= 0 and all(
         s.duration > 0 and sum(s.x) == 1 and min(s.x) >= 0 and s.response in before & after
         for s, (before, after) in zip(path.segments, ends, strict=True)
     )
@@ -116,3 +121,51 @@ def one_way_profiles(u: Matrix) -> set[Matrix]:
                 records += walks
     paths = (tuple(Segment(unit(2, i), time, b) for i, b, time in record) for record in records)
     return {profile_of(Trajectory(segments), len(lines)) for segments in paths}
+
+
+def spells(u: Matrix, x: Vector, row: int) -> dict[tuple[Fraction, float | Fraction], list[int]]:
+    """Play one row from the state x: each stretch of time, with the actions that lead all along."""
+    lines = list(zip(np.array(x) @ u, u[row], strict=True))
+    found = defaultdict(list)
+    for j, (score, rate) in enumerate(lines):
+        start = max([Fraction(0), *((s - score) / (rate - r) for s, r in lines if r < rate)])
+        stop = min([inf, *((score - s) / (r - rate) for s, r in lines if r > rate)])
+        if start < stop and all(s <= score for s, r in lines if r == rate):
+            found[start, stop].append(j)
+    return dict(sorted(found.items()))
+
+
+def bases_and_walks(u: Matrix, corners: Sequence[Sequence[Vector]]) -> Iterator[Path]:
+    """A corner of b's region, and then one row that leaves b's cone at once and crosses others."""
+    for x in {x for region in corners for x in region}:
+        bases = [(Segment(x, Fraction(1), b),) for b, own in enumerate(corners) if x in own]
+        yield from map(Trajectory, bases)
+        for row in range(len(u)):
+            stretches = list(spells(u, x, row).items())
+            walks = [base for base in bases if base[0].response not in stretches[0][1]]
+            for (start, stop), actions in stretches[:-1]:
+                steps = [Segment(unit(len(u), row), Fraction(stop - start), b) for b in actions]
+                walks = [(*walk, step) for walk in walks for step in steps]
+                yield from map(Trajectory, walks)
+
+
+def best_of_fingerprint(
+    u: Matrix, fingerprint: Sequence[int], ray: Vector | None, *objectives: Matrix
+) -> Vector | None:
+    """Lemma 5.10's program as printed, in the displacements: each objective's greatest value in
+    turn, and then the least mass of X₀ for a spiral on the ray that lasts for 1.
+    """
+    program, m = LinearProgram(), len(u)
+    [offset], steps = program.variables(1), [program.variables(m) for _ in fingerprint]
+    direction = normalized(ray) if ray else (Fraction(0),) * m
+    state = [offset * p for p in direction]
+    for b, step in zip(fingerprint, steps, strict=True):
+        ends = state, (state := [mass + more for mass, more in zip(state, step, strict=True)])
+        leads = ([row[b] - row[j] for row in u] for j in range(len(u[0])))
+        program.require(*(weighted_sum(lead, end) >= 0 for lead, end in product(leads, ends)))
+    program.require(summed(flatten(steps)).equals(1))
+    program.require(*(state[i].equals((offset + 1) * direction[i]) for i in range(m) if ray))
+    columns = ([each[i][b] for b in fingerprint for i in range(m)] for each in objectives)
+    payoffs = [weighted_sum(earned, flatten(steps)) for earned in columns]
+    solution = program.maximize(*payoffs, -offset)
+    return solution and solution.values([*payoffs, offset])

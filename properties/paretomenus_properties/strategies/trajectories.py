@@ -4,12 +4,15 @@ A move heads for the cone of some action, plays a drawn strategy, or runs along 
 Most moves stop exactly on a boundary, where the next one may change the response.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, reduce
 from math import ceil
+from operator import truediv
 
+import numpy as np
 from hypothesis import strategies as st
+from numpy.random import Generator
 
 from paretomenus.exact.linear import Matrix, Vector, normalized, unit
 from paretomenus.games.game import Game
@@ -23,6 +26,7 @@ from paretomenus.mean_based.trajectories import (
     time_in_lead,
 )
 from paretomenus_properties.harness import meets
+from paretomenus_properties.strategies.awkward import PAYOFFS, distribution
 from paretomenus_properties.strategies.games import LARGE, contested_games
 
 _DURATIONS = st.sampled_from([Fraction(1), Fraction(1, 3), Fraction(2), Fraction(5)])
@@ -132,3 +136,42 @@ def _followed(u_learner: Matrix, state: Vector, displacement: Vector) -> list[Se
         segments.append(Segment(x, duration, response))
         state, left = moved(state, segments[-1].displacement), left - duration
     return segments
+
+
+def roaming(
+    rng: Generator, u_learner: Matrix, moves: int, spiral: bool = False
+) -> Trajectory[Fraction]:
+    """A valid trajectory or spiral of any length, which costs no draw for each move.
+
+    A move crosses some cones and mostly stops on a wall. Some go on along the ray, with responses
+    that tie there in any order, and some return to the ray of the start.
+    """
+    m = len(u_learner)
+    start = state = tuple(distribution(rng, m) + int(spiral or rng.random() < 0.5))
+    segments = [segment_along(start, int(rng.choice(best_responses(u_learner, start))))]
+    for move in range(moves + spiral):
+        if all(start) and (move == moves or rng.random() < 0.15):
+            factor = ceil(max(map(truediv, state, start))) + 1
+            leg = _followed(u_learner, state, tuple(factor * np.array(start) - state))
+        else:
+            ahead = distribution(rng, m) if rng.random() < 0.5 else unit(m, int(rng.integers(m)))
+            leg = _followed(u_learner, state, tuple(4 * ceil(sum(state)) * p for p in ahead))
+            leg = leg[:-1] if len(leg) > 1 and rng.random() < 0.7 else leg
+        state = reduce(moved, (segment.displacement for segment in leg), state)
+        if rng.random() < 0.25:
+            tied = rng.choice(best_responses(u_learner, state), 4).tolist()
+            leg += [segment_along(state, response) for response in tied]
+            state = tuple(5 * mass for mass in state)
+        segments += leg
+    return Trajectory(tuple(segments[1:]), start) if spiral else Trajectory(tuple(segments))
+
+
+def steerable_games(rng: Generator, *shapes: tuple[int, int]) -> Iterator[Game]:
+    """A game for each kind of payoff, with the shapes dealt out at random. Then a contested game
+    in each shape, since only there is every action sure to have a cone of its own.
+    """
+    kinds = [*PAYOFFS.values(), *[PAYOFFS["contested"]] * len(shapes)]
+    dealt = [*rng.permutation(len(PAYOFFS)) % len(shapes), *range(len(shapes))]
+    for kind, k in zip(kinds, dealt, strict=True):
+        other = kinds[rng.integers(len(PAYOFFS))]
+        yield Game(kind(rng, shapes[k]).tolist(), other(rng, shapes[k]).tolist())

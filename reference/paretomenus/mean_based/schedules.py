@@ -135,9 +135,12 @@ def _from_origin(trajectory: Trajectory[Fraction], share: Fraction) -> Sequence[
 
 
 def with_leads(
-    game: Game, segments: Sequence[Segment[Fraction]], slack: Fraction
+    game: Game, segments: Sequence[Segment[Fraction]], slack: Fraction, keeps_ties: bool = True
 ) -> list[Segment[Fraction]]:
-    """A transit and a main part for each segment, together within `slack` of them in ℓ₁."""
+    """A transit and a main part for each segment, together within `slack` of them in ℓ₁.
+
+    A weakly dominated response is kept level with the best, unless that denies another its lead.
+    """
     # The shortest segments would need the costliest transits, for the least gain.
     durations = sorted(segment.duration for segment in segments)
     shortest = next(
@@ -156,16 +159,19 @@ def with_leads(
         main = [y + a - b for y, a, b in zip(segment.displacement, more, less, strict=True)]
         program.require(*(mass >= 0 for mass in main))
         changes += transit + more + less
-        needed = lead * (segment.response in steerable)
+        can_lead = segment.response in steerable
+        needed = lead * can_lead
+        normals = cone_normals(game, segment.response) if can_lead or keeps_ties else []
         for part in (transit, main):
             state = _named(program, [mass + y for mass, y in zip(state, part, strict=True)])
-            normals = cone_normals(game, segment.response)
             program.require(*(weighted_sum(normal, state) >= needed for normal in normals))
             parts.append((part, segment.response))
     dropped = 1 - sum(segment.duration for segment in kept)
     program.require(summed(state).equals(1), summed(changes) <= slack - dropped)
     steering = game.n > 1 and bool(steerable)
     solution = program.optimum(lead * steering, -summed(changes))
+    if steering and keeps_ties and not solution[lead]:
+        return with_leads(game, segments, slack, keeps_ties=False)
     steps: list[tuple[Vector, int]] = [(solution.values(part), j) for part, j in parts]
     return [segment_along(step, response) for step, response in steps if any(step)]
 

@@ -144,6 +144,7 @@ def distance_moved(u_learner: Matrix, before: Vector, played: Vector) -> Fractio
     stretch of the first t rounds starts at the origin, which gives the second claim.
     """
     suppose(is_in_family(u_learner), "the game is of family (5)")
+    suppose(all(count >= 0 for count in played), "no count of rounds is negative")
     start, end = (learner_state(u_learner, counts) for counts in (before, moved(before, played)))
     rounds, distance = total(played), total(abs(change) for change in difference(end, start))
     conclude(rounds / 24 <= distance <= rounds, "the state moves between 1/24 and 1 per round")
@@ -169,6 +170,7 @@ def segments_after(game: Game, moves: Floats, margin: float, start: int) -> list
     number is then even O(1 + log(T/φ)). Return the segments.
     """
     suppose(start >= SETTLED * margin, "φ is at least 24·f(T)")
+    suppose(start <= len(moves), "φ is at most T")
     segments = split_play(game, moves, margin, start)
     bound = most_segments(game, margin, start, len(moves))
     conclude(len(segments) <= bound <= 3 + 5 * log2(len(moves) / start), "the segments are few")

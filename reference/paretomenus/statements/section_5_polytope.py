@@ -85,6 +85,7 @@ def parts_ending_on_boundaries(u_learner: Matrix, trajectory: Path) -> Decomposi
     Return those trajectories with their weights.
     """
     suppose(is_valid(u_learner, trajectory), "the trajectory is valid")
+    suppose(trajectory.start is None, "it starts at the origin")
     parts = rewrites.split_at_boundary(u_learner, trajectory)
     conclude(is_average_of(u_learner, trajectory, parts), "the parts' profiles average to its own")
     for _, part in parts:
@@ -103,6 +104,7 @@ def trajectory_near_spiral(u_learner: Matrix, spiral: Path, turns: int) -> tuple
     at each turn; and the bound 2/λ^turns on the ℓ₁ distance of their profiles. M_MB is closed.
     """
     suppose(is_valid(u_learner, spiral) and is_spiral(spiral), "it is a valid spiral")
+    suppose(turns >= 1, "it is gone round at least once")
     unrolled = rewrites.unrolled(spiral, turns)
     conclude(unrolled.start is None and is_valid(u_learner, unrolled), "it is a valid trajectory")
     share = 1 / prod([growth(spiral)] * turns, start=Fraction(1))
@@ -120,6 +122,7 @@ def primitive_decomposition(u_learner: Matrix, trajectory: Path) -> Decompositio
     This holds for every valid trajectory, proper or not. Return the parts with their weights.
     """
     suppose(is_valid(u_learner, trajectory), "the trajectory is valid")
+    suppose(trajectory.start is None, "it starts at the origin")
     parts = rewrites.peel_spirals(trajectory)
     conclude(is_average_of(u_learner, trajectory, parts), "the parts' profiles average to its own")
     first, *rest = (part for _, part in parts)

@@ -1,0 +1,155 @@
+"""Lemma 5.2's schedules: rounds of play that stay near a trajectory, with clear leaders."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import count, groupby, pairwise
+
+import numpy as np
+from hypothesis import strategies as st
+from numpy.random import Generator
+
+from paretomenus import Game, informed, play_game, schedule
+from paretomenus.exact.linear import Matrix, unit
+from paretomenus.games.examples import CONTRACT
+from paretomenus.games.regions import corner_strategies
+from paretomenus.learners import FollowTheLeader
+from paretomenus.mean_based.states import A, B, C
+from paretomenus.mean_based.trajectories import Segment, Trajectory, segment_along
+from paretomenus.playing.history import History, average_profile_of
+from paretomenus.statements.registry import ROUNDING
+from paretomenus.statements.section_2 import mean_based_violation
+from paretomenus.statements.section_5 import route_along, trajectory_to_a_worst_point
+from paretomenus_properties.harness import Draw, exact, generator, in_turn, meets, simulated
+from paretomenus_properties.oracles import trajectories as by_definition
+from paretomenus_properties.oracles.brute_force import l1_distance, worth
+from paretomenus_properties.oracles.simulation import totals_before
+from paretomenus_properties.oracles.trajectories import Path, profile_of
+from paretomenus_properties.strategies.awkward import HAIR, PAYOFFS
+from paretomenus_properties.strategies.games import (
+    perturbed_contracts,
+    regular_games_to_six,
+)
+from paretomenus_properties.strategies.trajectories import roaming, steerable_games, trajectories
+
+
+@simulated("lem-5.2", cases=["some rounds are clear, and some are not"], share=0.4, supporting=True)
+def the_radius_covers_the_worst_mean_based_learner(draw: Draw) -> None:
+    """It gives γ to each action that trails, and everything to any other that does not."""
+    game, horizon = draw(perturbed_contracts() | regular_games_to_six()), 2000
+    trajectory, root = draw(trajectories(game, 3)), 1 / draw(st.sampled_from([8, 16, 32]))
+    gamma = root**2
+    route = route_along(game, trajectory, horizon, gamma)
+    payoffs, intended = route.schedule.payoffs, np.eye(game.n)[route.schedule.responses]
+    scores = totals_before(payoffs)
+    rivals = np.where(intended, -np.inf, scores)
+    clear = (scores * intended).sum(axis=1) - rivals.max(axis=1) >= gamma * horizon
+    wavering = gamma + intended * (1 - game.n * gamma)
+    worst = np.where(clear[:, np.newaxis], wavering, np.eye(game.n)[rivals.argmax(axis=1)])
+    assert mean_based_violation(History(payoffs, worst), gamma) is None
+
+    reached = average_profile_of(route.schedule.strategies, worst)
+    assert l1_distance(reached, profile_of(trajectory, game.n)) <= route.radius
+    # The radius must cover the schedule's error and this learner's loss. Ours is hardly larger.
+    error = 2 * root + 2 * len(trajectory.segments) / horizon
+    spare = route.radius - error - abs(worst - intended).sum() / horizon
+    assert -ROUNDING <= spare <= 2 * (game.n - 1) * gamma * (1 - clear.mean()) + ROUNDING
+    meets("some rounds are clear, and some are not", 0 < clear.mean() < 1)
+
+
+def some_plays(rng: Generator, u: Matrix) -> Iterator[Path]:
+    """A spiral, and a trajectory whose last segment may be brief enough to drop."""
+    yield roaming(rng, u, 1, spiral=True)
+    *before, last = roaming(rng, u, int(rng.choice([2, 7]))).segments
+    yield Trajectory((*before, last.stretched(Fraction(1, int(rng.choice([1, 9, 99]))))))
+
+
+def assert_is_near_and_clear(game: Game, path: Path, slack: Fraction) -> Path:
+    """A lead is concave along a phase, so it is enough to look at both ends. Return the phases."""
+    regions, horizon = filter(None, corner_strategies(game.learner, 10**4)), 10**600
+    inside = [by_definition.leaders(game.learner, np.sum(x, axis=0).tolist()) for x in regions]
+    played = Trajectory(schedule(game, path, horizon, slack).phases)
+    allowed = slack + Fraction(2 * len(played.segments), horizon)
+    assert played.duration == horizon
+    assert all(s.duration > 0 and min(s.x) >= 0 and sum(s.x) == 1 for s in played.segments)
+    assert l1_distance(*(profile_of(each, game.n) for each in (played, path))) <= allowed
+    ends = pairwise(by_definition.leaders(game.learner, x) for x in played.states)
+    unclear = (
+        phase.duration
+        for phase, (before, after) in zip(played.segments, ends, strict=True)
+        if {phase.response} in inside and not before == after == {phase.response}
+    )
+    assert sum(unclear) <= allowed * horizon
+    return played
+
+
+@exact("lem-5.2", share=0.04, supporting=True)
+def outside_the_slack_each_response_that_can_lead_strictly_does(draw: Draw) -> None:
+    rng = generator(draw)
+    for game in in_turn(steerable_games(rng, (1, 3), (3, 1), (2, 6), (3, 5), (4, 4), (5, 3))):
+        for path in in_turn(some_plays(rng, game.learner)):
+            assert_is_near_and_clear(game, path, Fraction(1, int(rng.choice([1, 3, 10, 100]))))
+
+
+@exact("lem-5.2", supporting=True)
+def a_weakly_dominated_response_stays_level_unless_that_denies_another_its_lead() -> None:
+    """Only the last row parts A from B, and B never makes up for it."""
+    game, one = Game([[1, 1, 0], [0, 0, 1], [1, 0, 0]]), Fraction(1)
+    for first in A, B:
+        steps = (one, 0, 0), (one, 2, 0), (2 * one, 2, 0)
+        path = Trajectory(tuple(map(segment_along, np.array(steps) * one, (first, B, C))))
+        played = assert_is_near_and_clear(game, path, Fraction(1, 10))
+        assert (played.states[-1][2] > 0) == (first == A)
+
+
+@simulated("lem-5.2", share=0.02, supporting=True)
+def the_rounds_of_a_schedule_are_those_of_its_phases(draw: Draw) -> None:
+    rng = generator(draw)
+    for shape, horizon in in_turn([((2, 3), 1), ((3, 3), 7), ((3, 6), 1000), ((5, 2), 5000)]):
+        game = Game(PAYOFFS["contested"](rng, shape))
+        for path in some_plays(rng, game.learner):
+            planned = schedule(game, path, horizon, "1/5")
+            rounds = [phase for phase in planned.phases for _ in range(int(phase.duration))]
+            assert len(rounds) == horizon and all(phase.duration > 0 for phase in planned.phases)
+            assert planned.profile == profile_of(Trajectory(planned.phases), game.n)
+            assert planned.responses.tolist() == [phase.response for phase in rounds]
+            assert np.allclose(planned.strategies, np.array([phase.x for phase in rounds], float))
+            scores = totals_before(planned.strategies @ np.array(game.learner, float))
+            intended = np.eye(game.n, dtype=bool)[planned.responses]
+            leads = scores[intended] - np.where(intended, -np.inf, scores).max(axis=1)
+            assert abs(planned.leads - leads).max() <= ROUNDING
+
+
+@exact("lem-5.2", supporting=True)
+def a_spiral_is_gone_round_until_its_offset_is_an_eighth_of_the_slack() -> None:
+    """Each row meets its own copy of one action. The offset is 1/(λ^turns − 1) of the play."""
+    game, one = Game([[2, 2, 0], [0, 0, 2]]), Fraction(1)
+    turn = Segment(unit(2, 0), one, A), Segment(unit(2, 1), one, B)
+    for size, slack in (12 * one, one / 2), (one / 2, one / 100), (HAIR, one):
+        played = assert_is_near_and_clear(game, Trajectory(turn, (size, size)), slack)
+        turns = next(k for k in count(1) if (1 + 1 / size) ** k >= 1 + 8 / slack)
+        seen = [b for b, _ in groupby(played.fingerprint)].count(B)
+        assert turns / 2 <= seen <= turns
+
+
+@exact("lem-5.2", supporting=True)
+def a_segment_that_is_dropped_counts_against_the_slack() -> None:
+    """Every other change goes into C's lead, so the whole slack is used."""
+    on_the_tie, brief = trajectory_to_a_worst_point(CONTRACT.learner).segments
+    path, slack = Trajectory((on_the_tie, brief.stretched(Fraction(1, 99)))), Fraction(1, 10)
+    planned = schedule(CONTRACT, path, 3000, slack)
+    assert {phase.response for phase in planned.phases} == {C}
+    assert l1_distance(planned.profile, profile_of(path, 3)) == slack
+
+
+@simulated("lem-5.2", supporting=True)
+def the_default_slack_vanishes_and_the_leader_is_led_to_the_worst_point() -> None:
+    game = CONTRACT.against([[0, 1, 0], [0, 0, 1]])
+    path = trajectory_to_a_worst_point(game.learner)
+    aim, u = profile_of(path, 3), game.optimizer_payoffs()
+    for horizon, slack in (10**4, Fraction(1, 3)), (10**8, Fraction(1, 33)):  # About 3/T^(1/4).
+        assert schedule(game, path, horizon) == schedule(game, path, horizon, slack)
+    slack = Fraction(1, 12)
+    played = play_game(
+        informed(FollowTheLeader), game, schedule(game, path, 1000, slack).strategies
+    )
+    assert abs(worth(u, played.profile) - worth(u, aim)) <= slack
