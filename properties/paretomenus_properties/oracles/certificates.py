@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from itertools import product
-from math import inf
 
 import numpy as np
 
@@ -22,9 +21,8 @@ Walls = Collection[tuple[int, int]]
 def is_outrun(u: Matrix, j: int, other: int, b: int) -> bool:
     """Whether some μ ≥ 0 has L_other − L_j > μ·(L_b − L_j) in every row."""
     rows = [(row[other] - row[j], row[b] - row[j]) for row in u]
-    least = max([0, *(gap / lead for gap, lead in rows if lead < 0)])
-    most = min([inf, *(gap / lead for gap, lead in rows if lead > 0)])
-    return least < most and all(gap > 0 for gap, lead in rows if lead == 0)
+    least = max([Fraction(0), *(gap / lead for gap, lead in rows if lead < 0)])
+    return all(gap > least * lead for gap, lead in rows if lead >= 0)
 
 
 def margins(u: Matrix, actions: Sequence[int], rival: int) -> Numbers:

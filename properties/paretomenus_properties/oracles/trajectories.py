@@ -10,6 +10,7 @@ import numpy as np
 
 from paretomenus.exact.linear import Matrix, Vector, flatten, normalized, unit
 from paretomenus.exact.lp import LinearProgram, summed, weighted_sum
+from paretomenus.games.regions import corner_strategies
 from paretomenus.mean_based.trajectories import Segment, Trajectory
 
 Path = Trajectory[Fraction]
@@ -138,6 +139,7 @@ def spells(u: Matrix, x: Vector, row: int) -> dict[tuple[Fraction, float | Fract
 def bases_and_walks(u: Matrix, corners: Sequence[Sequence[Vector]]) -> Iterator[Path]:
     """A corner of b's region, and then one row that leaves b's cone at once and crosses others."""
     for x in {x for region in corners for x in region}:
+        bases: list[tuple[Segment[Fraction], ...]]
         bases = [(Segment(x, Fraction(1), b),) for b, own in enumerate(corners) if x in own]
         yield from map(Trajectory, bases)
         for row in range(len(u)):
@@ -168,4 +170,10 @@ def best_of_fingerprint(
     columns = ([each[i][b] for b in fingerprint for i in range(m)] for each in objectives)
     payoffs = [weighted_sum(earned, flatten(steps)) for earned in columns]
     solution = program.maximize(*payoffs, -offset)
-    return solution and solution.values([*payoffs, offset])
+    return None if solution is None else solution.values([*payoffs, offset])
+
+
+def inner_leaders(u: Matrix) -> list[set[int]]:
+    """The best responses in the middle of each region. A weakly dominated action is not alone."""
+    regions = filter(None, corner_strategies(u, 10**4))
+    return [leaders(u, np.array(corners).sum(axis=0).tolist()) for corners in regions]

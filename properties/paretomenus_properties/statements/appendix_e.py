@@ -177,4 +177,5 @@ def on_the_whole_family_b_leads_wherever_a_and_c_tie() -> None:
     assert family.always(z3.Implies(earned[A] == earned[C], earned[B] > earned[A]))
     tied = tying_mix(CORNER_OF_FAMILY, A, C)
     scores = action_payoffs(CORNER_OF_FAMILY, tied)
-    assert paper.lead_of_b_when_a_and_c_tie(CORNER_OF_FAMILY, tied) == scores[B] - scores[C]
+    for played in tied, (Fraction(0), THIRD), (Fraction(7), Fraction(0)):
+        assert paper.lead_of_b_when_a_and_c_tie(CORNER_OF_FAMILY, played) == scores[B] - scores[C]

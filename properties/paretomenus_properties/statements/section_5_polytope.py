@@ -256,6 +256,7 @@ def assert_spans_every_trajectory(game: Game, reached: dict[Matrix, Path], longe
     for vertex, trajectory in reached.items():
         assert trajectory.start is None and is_valid(game.learner, trajectory)
         assert profile_of(trajectory, game.n) == vertex
+        assert len(trajectory.segments) == sum(map(any, zip(*vertex, strict=True)))  # The fewest.
     polytope, path = Hull(game, list(reached)), AnyTrajectory(game, longest)
     assert not path.can(z3.Or([path.worth(h) < 0 for h in polytope.half_spaces]))
     return polytope

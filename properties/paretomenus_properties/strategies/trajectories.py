@@ -26,7 +26,7 @@ from paretomenus.mean_based.trajectories import (
     time_in_lead,
 )
 from paretomenus_properties.harness import meets
-from paretomenus_properties.strategies.awkward import PAYOFFS, distribution
+from paretomenus_properties.strategies.awkward import HAIR, PAYOFFS, distribution
 from paretomenus_properties.strategies.games import LARGE, contested_games
 
 _DURATIONS = st.sampled_from([Fraction(1), Fraction(1, 3), Fraction(2), Fraction(5)])
@@ -175,3 +175,9 @@ def steerable_games(rng: Generator, *shapes: tuple[int, int]) -> Iterator[Game]:
     for kind, k in zip(kinds, dealt, strict=True):
         other = kinds[rng.integers(len(PAYOFFS))]
         yield Game(kind(rng, shapes[k]).tolist(), other(rng, shapes[k]).tolist())
+
+
+def with_useless_columns(rng: Generator, game: Game) -> Game:
+    """Two more actions that are never best, if only by a hair. All are put in a random order."""
+    useless = np.array(game.learner)[:, rng.integers(game.n, size=2)] - [HAIR, 1]
+    return Game(rng.permutation(np.hstack([np.array(game.learner), useless]), axis=1))

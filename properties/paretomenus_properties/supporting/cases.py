@@ -10,7 +10,15 @@ from numpy.random import Generator
 from paretomenus import Game
 from paretomenus.exact.linear import Matrix
 from paretomenus.exploitation.case_bound import CaseBound
-from paretomenus.exploitation.cases import Case, Cases, Division, Multipliers, Phase, keeps_apart
+from paretomenus.exploitation.cases import (
+    Case,
+    Cases,
+    Division,
+    Multipliers,
+    Pace,
+    Phase,
+    keeps_apart,
+)
 from paretomenus.exploitation.certificates import CaseCertificate
 from paretomenus.exploitation.lower_bounds import Search
 from paretomenus.exploitation.mesh import Mesh
@@ -92,9 +100,9 @@ def a_trajectory_lies_in_one_part_of_each_division_and_obeys_it(draw: Draw) -> N
             assert parts == list(by_definition.parts(walls, case, Division(at, inner)))
             divided = [Phase(inner, leaders)]
             for t in range(ends[at], max([1, *ends[:at]]) - 1, -1):
-                a, b, c = (*word, None)[t - 1 : t + 2]
+                a, b = word[t - 1 : t + 1]
                 if not {a, b} <= set(inner):
-                    divided[:0] = Phase(actions, word[t - 1 : t + 1]), Phase((b,), (b, c))
+                    divided[:0] = Phase(actions, (a, b)), Phase((b,), (b, word[t + 1]))
                     ends[at:at] = t, t + 1
                     break
             case = *case[:at], *divided, *case[at + 1 :]
@@ -122,7 +130,7 @@ def the_bound_by_cases_is_the_greatest_of_those_left_undivided(draw: Draw) -> No
         u, contest, walls = game.optimizer_payoffs(), Contest(game.learner), walls_of(game.learner)
         search = Search(game, contest.floats, u, roaming(rng, game.learner, 0))
         bound = CaseBound(contest, u, search, tolerance=Fraction(0))
-        bound.divide(Steps(3))
+        bound.divide(Steps(12))
         proof, waiting, bounds = bound.certificate(), by_definition.first_cases(walls), {}
         assert {pair[:2] for pair in proof.apart} == {
             (a, b) for b in range(game.n) for a in range(b + 1)
@@ -144,13 +152,14 @@ def the_bound_by_cases_is_the_greatest_of_those_left_undivided(draw: Draw) -> No
 @exact("own-cases", supporting=True)
 def a_division_or_a_multiplier_that_the_case_lacks_is_refused() -> None:
     """The bound is ample, and each case has its step, so that nothing else is wrong."""
-    game = Game(np.identity(4, int), np.zeros((4, 4), int))
+    game = Game(np.eye(4, 5, dtype=int), np.zeros((4, 5), int))
+    useless = 4, 4, tuple(map(Fraction, (1, 1, 1, 1, -4)))
     contest, u = Contest(game.learner), game.optimizer_payoffs()
-    cases = Cases(contest, u, [])
+    cases = Cases(contest, u, [(4, 4)])
     *others, last = cases.roots()  # It has a phase that ends where 2 and 3 tie, and then plays 3.
 
     def ending(*steps: Division | Multipliers) -> CaseCertificate:
-        return CaseCertificate(AMPLE, (), Fraction(1), (NONE,) * len(others) + steps)
+        return CaseCertificate(AMPLE, (useless,), Fraction(1), (NONE,) * len(others) + steps)
 
     def divided(at: int, *inner: int) -> CaseCertificate:
         return ending(Division(at, inner), *(NONE for _ in cases.parts(last, Division(at, inner))))
@@ -159,9 +168,9 @@ def a_division_or_a_multiplier_that_the_case_lacks_is_refused() -> None:
     assert divided(0, 1, 2, 3).holds(game) and replace(whole, scale=Fraction(0)).holds(game)
     assert ending(Multipliers(((0, 0), (count - 1, 1)), (((-1, 1, (0, 1), 0), 1),))).holds(game)
     spans = (0, 0), (1, 0), (-2, 0), (0, 2)
-    paces = [((start, end, (0, 1), 0), 1) for start, end in spans]
-    paces += [((0, 1, own, rival), w // 1) for _, (own, rival, w) in false_constraints(4)]
-    fewer = (NONE,) * len(list(Cases(contest, u, [(0, 1)]).roots()))
+    paces: list[tuple[Pace, int]] = [((start, end, (0, 1), 0), 1) for start, end in spans]
+    paces += [((0, 1, own, rival), w // 1) for _, (own, rival, w) in false_constraints(5)]
+    fewer = {b: (NONE,) * len(list(Cases(contest, u, [(4, 4), (0, b)]).roots())) for b in (0, 1)}
     for false in (
         *(ending(), ending(NONE, NONE), ending(Division(2, (2, 3))), replace(whole, scale=-LEAST)),
         *(
@@ -173,6 +182,6 @@ def a_division_or_a_multiplier_that_the_case_lacks_is_refused() -> None:
         ),
         *(ending(Multipliers(((0, 1), lead), ())) for lead in [(-1, 1), (count, 1), (1, -1)]),
         *(ending(Multipliers((), (pace,))) for pace in paces),
-        replace(whole, apart=((0, 1, (Fraction(0),) * 4),), cases=fewer),
+        *(replace(whole, apart=(useless, (0, b, useless[2])), cases=fewer[b]) for b in fewer),
     ):
         assert not false.holds(game)

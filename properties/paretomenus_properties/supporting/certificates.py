@@ -54,7 +54,7 @@ def paces_and_idle_cells_are_as_defined_and_prove_just_their_bound(draw: Draw) -
         actions, reached = subsets[0][0], [profile_of(roaming(rng, u, 3), game.n)]
         paces = [by_definition.margins(u, actions, k) * contest.scale for k in actions]
         sides = no_regret_within_a_subset(game, actions[::-1] * 2, reached)
-        assert np.array_equal(sides, [*paces, -1 * idle])
+        assert np.array_equal(np.array(sides), [*paces, -1 * idle])
 
         mixtures = [(b, dominating_mixture(contest, b)) for b in range(game.n) if idle[:, b].any()]
         for b in range(game.n):  # Any other weights, and some that lead away from a mixture.
@@ -162,12 +162,12 @@ def nearly(
 def a_potential_is_accepted_just_if_it_meets_both_conditions(draw: Draw) -> None:
     """Any guess that is linear on the pieces can be raised until it does."""
     rng = generator(draw)
-    for learner in in_turn(steerable_games(rng, (2, 5), (3, 4), (4, 3))):
+    for k, learner in enumerate(in_turn(steerable_games(rng, (4, 3), (3, 5), (2, 6)))):
         game = Game(learner.learner, integers(rng, learner.shape, 9).tolist())
         mesh, u = Mesh.of(game.learner), game.optimizer_payoffs()
         guess = np.array(mesh.points) @ integers(rng, (game.m,), 9)
-        if rng.random() < 0.7:
-            mesh = with_splits(rng, mesh.triangulated(), int(rng.integers(3)))
+        if k % 4 < 3:
+            mesh = with_splits(rng, mesh.triangulated(), k % 4)
             guess = integers(rng, (len(mesh.points),), 9)
         contest = Contest(game.learner)
         subsets = tuple(
@@ -184,13 +184,14 @@ def a_potential_is_accepted_just_if_it_meets_both_conditions(draw: Draw) -> None
 def a_potential_of_the_wrong_form_is_refused() -> None:
     """A constant potential and price would suit any mesh."""
     game = Game(np.identity(3, int), np.zeros((3, 3), int))
-    count, prices = len(Mesh.of(game.learner).points) + 1, (as_matrix([[1] * 3], "price"),) * 3
+    count, prices = len(Mesh.of(game.learner).points) + 2, (as_matrix([[1] * 3], "price"),) * 3
     ones = (Fraction(1),) * count
-    proof = PotentialCertificate(Fraction(1), (((0, 1), (1, 2)),), ones, prices)
+    first = (0, 1), (1, 2)
+    proof = PotentialCertificate(Fraction(1), (first, ((2, 1), (count - 2, 1))), ones, prices)
     assert proof.holds(game)
     splits: list[Split] = [(), ((0, 2), (1, -1)), ((0, 1), (1, 0)), ((-1, 1),), ((count - 1, 1),)]
     for false in (
-        *(replace(proof, splits=(split,)) for split in splits),
+        *(replace(proof, splits=(first, split)) for split in splits),
         *(replace(proof, subsets=each) for each in false_constraints(3)),
         replace(proof, potential=ones[1:]),
         replace(proof, prices=prices[1:]),

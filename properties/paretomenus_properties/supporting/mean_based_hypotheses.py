@@ -63,13 +63,13 @@ def each_lemma_on_trajectories_refuses_what_it_does_not_suppose() -> None:
         assert refuses(lemma, u, offset) == (lemma in from_origin)
     for each, turns in product((path, offset, invalid_spiral, spiral), (0, 1)):
         assert refuses(paper.trajectory_near_spiral, u, each, turns) != (each is spiral and turns)
-    for lemma in (
+    for result in (
         paper.has_at_most_three_segments,
         paper.polytope_of_fingerprint,
         partial(schedule, horizon=1),
     ):
-        assert all(refuses(lemma, CONTRACT, each) for each in (invalid, invalid_spiral, offset))
-        assert not any(refuses(lemma, CONTRACT, each) for each in (path, spiral))
+        assert all(refuses(result, CONTRACT, each) for each in (invalid, invalid_spiral, offset))
+        assert not any(refuses(result, CONTRACT, each) for each in (path, spiral))
     assert all(refuses(schedule, CONTRACT, path, *each) for each in [(0,), (1, 0), (1, 1 + HAIR)])
 
     tie, twins = (Fraction(2, 3), Fraction(1, 3)), Game([(*row[:2], row[1]) for row in u])
@@ -135,8 +135,9 @@ def each_result_on_the_family_refuses_what_it_does_not_suppose() -> None:
 
 @exact("thm-E.3", share=0.2, supporting=True)
 def the_family_ends_where_its_definition_says(draw: Draw) -> None:
-    u, hair = draw(perturbed_contracts()).learner, Fraction(1, 10**9)
+    u, hair = draw(perturbed_contracts()).learner, HAIR
     assert is_in_family(u) and not is_in_family(CONTRACT.learner) and not is_in_family(u[:1])
+    assert not is_in_family(u * 2) and not is_in_family(tuple(row * 2 for row in u))
     shifts = -hair, Fraction(0), MAX_PERTURBATION, MAX_PERTURBATION + hair
     for i, j, shift in product(range(2), range(3), shifts):
         rows = [list(row) for row in u]

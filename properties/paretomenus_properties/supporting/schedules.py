@@ -11,7 +11,6 @@ from numpy.random import Generator
 from paretomenus import Game, informed, play_game, schedule
 from paretomenus.exact.linear import Matrix, unit
 from paretomenus.games.examples import CONTRACT
-from paretomenus.games.regions import corner_strategies
 from paretomenus.learners import FollowTheLeader
 from paretomenus.mean_based.states import A, B, C
 from paretomenus.mean_based.trajectories import Segment, Trajectory, segment_along
@@ -65,8 +64,7 @@ def some_plays(rng: Generator, u: Matrix) -> Iterator[Path]:
 
 def assert_is_near_and_clear(game: Game, path: Path, slack: Fraction) -> Path:
     """A lead is concave along a phase, so it is enough to look at both ends. Return the phases."""
-    regions, horizon = filter(None, corner_strategies(game.learner, 10**4)), 10**600
-    inside = [by_definition.leaders(game.learner, np.sum(x, axis=0).tolist()) for x in regions]
+    inside, horizon = by_definition.inner_leaders(game.learner), 10**600
     played = Trajectory(schedule(game, path, horizon, slack).phases)
     allowed = slack + Fraction(2 * len(played.segments), horizon)
     assert played.duration == horizon
@@ -146,8 +144,9 @@ def the_default_slack_vanishes_and_the_leader_is_led_to_the_worst_point() -> Non
     game = CONTRACT.against([[0, 1, 0], [0, 0, 1]])
     path = trajectory_to_a_worst_point(game.learner)
     aim, u = profile_of(path, 3), game.optimizer_payoffs()
-    for horizon, slack in (10**4, Fraction(1, 3)), (10**8, Fraction(1, 33)):  # About 3/T^(1/4).
-        assert schedule(game, path, horizon) == schedule(game, path, horizon, slack)
+    for horizon, usual in (99, "1/2"), (10**4, "1/3"), (10**8, "1/33"):  # About 3/T^(1/4).
+        assert schedule(game, path, horizon) == schedule(game, path, horizon, usual)
+    assert route_along(game, path, 99, gamma=1 / 2).schedule == schedule(game, path, 99, 1)
     slack = Fraction(1, 12)
     played = play_game(
         informed(FollowTheLeader), game, schedule(game, path, 1000, slack).strategies

@@ -1,10 +1,13 @@
 """Trajectories: their validity, their rewrites, their fingerprints, and the walks of M_MB."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import groupby, pairwise, product
+from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 from numpy.random import Generator
@@ -32,6 +35,7 @@ from paretomenus.statements import (
     section_5_polytope,
 )
 from paretomenus.statements.section_5_polytope import corner_trajectories
+from paretomenus.support.errors import TooLargeError
 from paretomenus_properties.harness import Draw, exact, generator, in_turn
 from paretomenus_properties.oracles import trajectories as by_definition
 from paretomenus_properties.oracles.brute_force import worth
@@ -40,6 +44,7 @@ from paretomenus_properties.strategies.awkward import HAIR, PAYOFFS, integers
 from paretomenus_properties.strategies.trajectories import (
     roaming,
     steerable_games,
+    with_useless_columns,
 )
 
 
@@ -88,6 +93,20 @@ def validity_and_the_normal_forms_agree_with_their_definitions(draw: Draw) -> No
             assert is_spiral(Trajectory((aside,), (Fraction(3),) * game.m)) == all(one == other)
 
 
+def assert_one_wrong_segment_is_enough(rng: Generator, u: Matrix, path: Path) -> None:
+    """A segment gives way to others that move the state just as far."""
+    own = path.segments[k := int(rng.integers(len(path.segments)))]
+    before, after = (by_definition.leaders(u, state) for state in path.states[k : k + 2])
+    j, scale = int(rng.integers(len(u[0]))), Fraction(2) ** int(rng.choice([-1, 1]))
+    for segments, expected in (
+        ([replace(own, response=j)], j in before & after),
+        ([own, own.stretched(-HAIR), own.stretched(HAIR)], False),
+        ([Segment(tuple(scale * p for p in own.x), own.duration / scale, own.response)], False),
+    ):
+        changed = Trajectory((*path.segments[:k], *segments, *path.segments[k + 1 :]))
+        assert is_valid(u, changed) == expected
+
+
 @exact("lem-5.8", share=0.02, supporting=True)
 def each_rewrite_of_a_long_play_keeps_its_profile_and_has_its_form(draw: Draw) -> None:
     rng, paper = generator(draw), section_5_polytope
@@ -101,8 +120,10 @@ def each_rewrite_of_a_long_play_keeps_its_profile_and_has_its_form(draw: Draw) -
                 assert (form.start, form.states[-1]) == (each.start, each.states[-1])
                 assert by_definition.alternates(form)
             steps = zip(pairwise(by_definition.averages(short)), short.fingerprint, strict=True)
-            along = [(after, b) for (before, after), b in steps if before in (None, after)]
-            assert by_definition.longest_run(short) <= len(set(along))
+            for is_along, run in groupby(steps, lambda step: step[0][0] in (None, step[0][1])):
+                responses = [b for _, b in run]
+                assert not is_along or len(responses) == len(set(responses))
+        assert_one_wrong_segment_is_enough(rng, u, path)
         parts = rewrites.primitive_parts(u, path)
         assert by_definition.mixed_profile(parts, game.n) == aim
         for _, part in parts:
@@ -138,8 +159,9 @@ def the_best_trajectory_of_a_fingerprint_solves_the_printed_program(draw: Draw) 
         for is_offset in False, True:
             drawn = roaming(rng, game.learner, 4 if is_offset else 8, is_offset)
             word, ray = list(drawn.fingerprint[:14]), drawn.start
-            if rng.random() < 0.5:
-                word[-4:] = rng.integers(game.n, size=rng.integers(1, 4)).tolist()
+            if rng.random() < 0.6:
+                changed = slice(-4, None) if rng.random() < 0.5 else slice(0, 1)
+                word[changed] = rng.integers(game.n, size=rng.integers(1, 4)).tolist()
             u, ties_by = ties_by, u
             best = best_trajectory(game, u, word, ray, ties_by)
             values = by_definition.best_of_fingerprint(game.learner, word, ray, u, ties_by)
@@ -196,14 +218,9 @@ def in_any_game_the_bases_and_walks_are_listed_as_defined(draw: Draw) -> None:
     rng = generator(draw)
     tangents = Game([[-j * j for j in range(14)], [26 * j - j * j for j in range(14)]])
     games = steerable_games(rng, (1, 4), (3, 2), (3, 3), (3, 6), (4, 4), (6, 3))
-    for game in in_turn(
-        [
-            tangents,
-            Game([[2, 0, 1], [0, 2, 1], [1, 1, 0]]),
-            Game([[3, 0, 2], [0, 3, 2], [1, 0, 0]]),
-            *games,
-        ]
-    ):
+    # The third action is best only at a tie, only against a mixture, or never.
+    thirds = (Game([[4, 0, third], [0, 4, third], [2, 1, 0]]) for third in (2, 3, 1))
+    for game in in_turn([tangents, *(with_useless_columns(rng, each) for each in thirds), *games]):
         corners = corner_strategies(game.learner, 10**4)
         paths = by_definition.bases_and_walks(game.learner, corners)
         expected = sorted(profile_of(path, game.n) for path in paths)
@@ -211,7 +228,21 @@ def in_any_game_the_bases_and_walks_are_listed_as_defined(draw: Draw) -> None:
         assert sorted(menu.vertices) == sorted(walk.profile(game.n) for walk in walks) == expected
         assert menu.complete == complete == (game.m <= 2 or sum(map(bool, corners)) <= 2)
         assert_payoffs_are_those_of_the_profiles(game, walks[:60])
-        assert ("weakly dominated" in str(mean_based_notes(game))) == any(
-            own and len(by_definition.leaders(game.learner, np.sum(own, axis=0).tolist())) > 1
-            for own in corners
-        )
+        is_tied = any(len(own) > 1 for own in by_definition.inner_leaders(game.learner))
+        assert ("weakly dominated" in str(mean_based_notes(game))) == is_tied
+
+
+@exact("thm-5.11", supporting=True)
+def a_list_that_passes_the_limit_is_refused_or_else_not_called_complete() -> None:
+    points = np.array([0, 1, 2, 2, 3, 4, 5, 6])
+    two = Game([-(points**2), 12 * points - points**2])
+    for game in two, Game([*two.learner, two.learner[0]]):
+        whole = sorted(walk.profile(game.n) for walk in listed_walks(game)[0])
+        for limit in range(1, len(whole) + 9, 9):
+            limits: dict[str, Any] = {"MAX_CELLS": limit * game.m * game.n, "MAX_INNER_WALKS": 2}
+            with patch.multiple("paretomenus.mean_based.menu", **limits), suppress(TooLargeError):
+                walks, complete = listed_walks(game)
+                listed = sorted(walk.profile(game.n) for walk in walks)
+                assert complete == (listed == whole) and set(listed) <= set(whole)
+                continue
+            assert limit < len(whole)
