@@ -25,8 +25,9 @@ from paretomenus.mean_based.trajectories import (
     time_in_cone,
     time_in_lead,
 )
+from paretomenus.trees.arrays import Numbers
 from paretomenus_properties.harness import meets
-from paretomenus_properties.strategies.awkward import HAIR, PAYOFFS, distribution
+from paretomenus_properties.strategies.awkward import HAIR, PAYOFFS, Shape, distribution
 from paretomenus_properties.strategies.games import LARGE, contested_games
 
 _DURATIONS = st.sampled_from([Fraction(1), Fraction(1, 3), Fraction(2), Fraction(5)])
@@ -166,12 +167,20 @@ def roaming(
     return Trajectory(tuple(segments[1:]), start) if spiral else Trajectory(tuple(segments))
 
 
+def cones(rng: Generator, shape: Shape) -> Numbers:
+    """Tangents of ‖x‖² at points that are all different, so that each action has its own cone."""
+    weights = rng.integers(1, 9, shape).astype(object) * Fraction(1)
+    weights[0] = weights[1:].sum(axis=0) * (1 + rng.permutation(shape[1])) / 4 + (shape[0] == 1)
+    points = weights / weights.sum(axis=0)
+    return np.asarray(2 * points - (points * points).sum(axis=0))
+
+
 def steerable_games(rng: Generator, *shapes: tuple[int, int]) -> Iterator[Game]:
-    """A game for each kind of payoff, with the shapes dealt out at random. Then a contested game
-    in each shape, since only there is every action sure to have a cone of its own.
+    """A game for each kind of payoff, with the shapes dealt out at random. Then one with `cones` in
+    each shape, and one with hairline ties in the last.
     """
-    kinds = [*PAYOFFS.values(), *[PAYOFFS["contested"]] * len(shapes)]
-    dealt = [*rng.permutation(len(PAYOFFS)) % len(shapes), *range(len(shapes))]
+    kinds = [*PAYOFFS.values(), *[cones] * len(shapes), PAYOFFS["tied but for a hair"]]
+    dealt = [*rng.permutation(len(PAYOFFS)) % len(shapes), *range(len(shapes)), -1]
     for kind, k in zip(kinds, dealt, strict=True):
         other = kinds[rng.integers(len(PAYOFFS))]
         yield Game(kind(rng, shapes[k]).tolist(), other(rng, shapes[k]).tolist())

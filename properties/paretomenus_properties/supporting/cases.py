@@ -30,7 +30,7 @@ from paretomenus_properties.harness import Draw, exact, generator, in_turn
 from paretomenus_properties.oracles import certificates as by_definition
 from paretomenus_properties.oracles.trajectories import Path
 from paretomenus_properties.strategies.awkward import PAYOFFS, distribution, integers
-from paretomenus_properties.strategies.trajectories import roaming, steerable_games
+from paretomenus_properties.strategies.trajectories import cones, roaming, steerable_games
 from paretomenus_properties.supporting.certificates import (
     AMPLE,
     LEAST,
@@ -124,8 +124,7 @@ def a_trajectory_lies_in_one_part_of_each_division_and_obeys_it(draw: Draw) -> N
 def the_bound_by_cases_is_the_greatest_of_those_left_undivided(draw: Draw) -> None:
     """The optimizer is paid for the learner's swap regret, so that cases are worth dividing."""
     rng = generator(draw)
-    for kind, shape in in_turn([("contested", (3, 4)), ("tied but for a hair", (4, 3))]):
-        learner = PAYOFFS[kind](rng, shape)
+    for learner in in_turn([cones(rng, (3, 4)), PAYOFFS["tied but for a hair"](rng, (4, 3))]):
         game = Game(learner.tolist(), ((np.roll(learner, 1, axis=1) - learner + 3) / 6).tolist())
         u, contest, walls = game.optimizer_payoffs(), Contest(game.learner), walls_of(game.learner)
         search = Search(game, contest.floats, u, roaming(rng, game.learner, 0))

@@ -44,7 +44,7 @@ def false_constraints(n: int) -> list[Weighted]:
 @exact("own-subsets", share=0.02, supporting=True)
 def paces_and_idle_cells_are_as_defined_and_prove_just_their_bound(draw: Draw) -> None:
     rng = generator(draw)
-    for game in in_turn(steerable_games(rng, (1, 3), (3, 1), (2, 12), (3, 6), (6, 4), (4, 5))):
+    for game in in_turn(steerable_games(rng, (1, 3), (3, 1), (2, 12), (3, 6), (4, 4), (6, 7))):
         u, contest, subsets = game.learner, Contest(game.learner), some_constraints(rng, game.n, 5)
         for actions, rival, _ in subsets:
             expected = by_definition.margins(u, actions, rival) * contest.scale

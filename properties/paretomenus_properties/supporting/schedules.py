@@ -23,12 +23,17 @@ from paretomenus_properties.oracles import trajectories as by_definition
 from paretomenus_properties.oracles.brute_force import l1_distance, worth
 from paretomenus_properties.oracles.simulation import totals_before
 from paretomenus_properties.oracles.trajectories import Path, profile_of
-from paretomenus_properties.strategies.awkward import HAIR, PAYOFFS
+from paretomenus_properties.strategies.awkward import HAIR
 from paretomenus_properties.strategies.games import (
     perturbed_contracts,
     regular_games_to_six,
 )
-from paretomenus_properties.strategies.trajectories import roaming, steerable_games, trajectories
+from paretomenus_properties.strategies.trajectories import (
+    cones,
+    roaming,
+    steerable_games,
+    trajectories,
+)
 
 
 @simulated("lem-5.2", cases=["some rounds are clear, and some are not"], share=0.4, supporting=True)
@@ -97,13 +102,15 @@ def a_weakly_dominated_response_stays_level_unless_that_denies_another_its_lead(
         path = Trajectory(tuple(map(segment_along, np.array(steps) * one, (first, B, C))))
         played = assert_is_near_and_clear(game, path, Fraction(1, 10))
         assert (played.states[-1][2] > 0) == (first == A)
+    on_the_tie = Trajectory(tuple(segment_along((one, one, 0 * one), b) for b in (C, B)))
+    assert (schedule(game, on_the_tie, 3000, "1/10").leads < -2).mean() <= 1 / 10
 
 
 @simulated("lem-5.2", share=0.02, supporting=True)
 def the_rounds_of_a_schedule_are_those_of_its_phases(draw: Draw) -> None:
     rng = generator(draw)
     for shape, horizon in in_turn([((2, 3), 1), ((3, 3), 7), ((3, 6), 1000), ((5, 2), 5000)]):
-        game = Game(PAYOFFS["contested"](rng, shape))
+        game = Game(cones(rng, shape))
         for path in some_plays(rng, game.learner):
             planned = schedule(game, path, horizon, "1/5")
             rounds = [phase for phase in planned.phases for _ in range(int(phase.duration))]

@@ -40,8 +40,9 @@ from paretomenus_properties.harness import Draw, exact, generator, in_turn
 from paretomenus_properties.oracles import trajectories as by_definition
 from paretomenus_properties.oracles.brute_force import worth
 from paretomenus_properties.oracles.trajectories import Path, profile_of
-from paretomenus_properties.strategies.awkward import HAIR, PAYOFFS, integers
+from paretomenus_properties.strategies.awkward import HAIR, integers
 from paretomenus_properties.strategies.trajectories import (
+    cones,
     roaming,
     steerable_games,
     with_useless_columns,
@@ -166,7 +167,8 @@ def the_best_trajectory_of_a_fingerprint_solves_the_printed_program(draw: Draw) 
             best = best_trajectory(game, u, word, ray, ties_by)
             values = by_definition.best_of_fingerprint(game.learner, word, ray, u, ties_by)
             found = [best] if best else []
-            assert bool(best) == bool(values)
+            can_start = word[0] in by_definition.leaders(game.learner, ray)
+            assert bool(best) == bool(values and can_start)
             if best:
                 reached = profile_of(best, game.n)
                 assert values == (worth(u, reached), worth(ties_by, reached), sum(best.states[0]))
@@ -203,8 +205,8 @@ def assert_payoffs_are_those_of_the_profiles(game: Game, walks: Sequence[Walk]) 
 @exact("thm-5.11", share=0.02, supporting=True)
 def with_two_optimizer_actions_no_vertex_is_missing(draw: Draw) -> None:
     rng = generator(draw)
-    twins = PAYOFFS["contested"](rng, (2, 4))[:, [0, 1, 2, 1, 3, 1, 2]]
-    for game in in_turn([*steerable_games(rng, (2, 1), (2, 3), (2, 5), (2, 6)), Game(twins)]):
+    twins = (Game(np.tile(cones(rng, (2, n)), copies)) for n, copies in [(3, 3), (4, 2)])
+    for game in in_turn([*steerable_games(rng, (2, 1), (2, 3), (2, 5), (2, 6)), *twins]):
         menu, reached = mean_based_menu(game), by_definition.one_way_profiles(game.learner)
         assert menu.complete and len(set(menu.vertices)) == len(menu.vertices)
         assert set(menu.vertices) == set(Hull(game, sorted(reached)).vertices)
