@@ -170,20 +170,24 @@ def roaming(
 def cones(rng: Generator, shape: Shape) -> Numbers:
     """Tangents of ‖x‖² at points that are all different, so that each action has its own cone."""
     weights = rng.integers(1, 9, shape).astype(object) * Fraction(1)
-    weights[0] = weights[1:].sum(axis=0) * (1 + rng.permutation(shape[1])) / 4 + (shape[0] == 1)
+    weights[0] = weights[1:].sum(axis=0) * (1 + rng.permutation(shape[1])) / 4
     points = weights / weights.sum(axis=0)
     return np.asarray(2 * points - (points * points).sum(axis=0))
 
 
 def steerable_games(rng: Generator, *shapes: tuple[int, int]) -> Iterator[Game]:
-    """A game for each kind of payoff, with the shapes dealt out at random. Then one with `cones` in
-    each shape, and one with hairline ties in the last.
+    """A game for each kind of payoff, in those shapes where both players have a choice. Then one
+    more in each shape, with `cones` if they have, and one with hairline ties in the last.
     """
-    kinds = [*PAYOFFS.values(), *[cones] * len(shapes), PAYOFFS["tied but for a hair"]]
-    dealt = [*rng.permutation(len(PAYOFFS)) % len(shapes), *range(len(shapes)), -1]
-    for kind, k in zip(kinds, dealt, strict=True):
-        other = kinds[rng.integers(len(PAYOFFS))]
-        yield Game(kind(rng, shapes[k]).tolist(), other(rng, shapes[k]).tolist())
+    wide = [shape for shape in shapes if min(shape) > 1]
+    dealt = (wide[k % len(wide)] for k in rng.permutation(len(PAYOFFS)))
+    for kind, shape in (
+        *zip(PAYOFFS.values(), dealt, strict=True),
+        *((cones if shape in wide else PAYOFFS["tied"], shape) for shape in shapes),
+        (PAYOFFS["tied but for a hair"], shapes[-1]),
+    ):
+        other = list(PAYOFFS.values())[rng.integers(len(PAYOFFS))]
+        yield Game(kind(rng, shape).tolist(), other(rng, shape).tolist())
 
 
 def with_useless_columns(rng: Generator, game: Game) -> Game:

@@ -46,7 +46,8 @@ def paces_and_idle_cells_are_as_defined_and_prove_just_their_bound(draw: Draw) -
     rng = generator(draw)
     for game in in_turn(steerable_games(rng, (1, 3), (3, 1), (2, 12), (3, 6), (4, 4), (6, 7))):
         u, contest, subsets = game.learner, Contest(game.learner), some_constraints(rng, game.n, 5)
-        for actions, rival, _ in subsets:
+        pairs = [(j, k) for j, k in combinations(range(game.n), 2) if k - j in (1, 3)][-7:]
+        for actions, rival in [*(each[:2] for each in subsets), *((two, two[0]) for two in pairs)]:
             expected = by_definition.margins(u, actions, rival) * contest.scale
             assert (contest.margins((actions, rival), contest.whole) == expected).all()
         regions = corner_strategies(u, 10**4)
@@ -120,7 +121,7 @@ def assert_the_simplices_fill_each_wall(u: Matrix, mesh: Mesh) -> None:
             assert sides and all(k == 1 + (held_by(side) == inside) for side, k in sides.items())
 
 
-@exact("own-potential", share=0.02, supporting=True)
+@exact("own-potential", share=0.04, supporting=True)
 def the_mesh_covers_every_wall_however_it_is_split(draw: Draw) -> None:
     rng = generator(draw)
     for game in in_turn(steerable_games(rng, (1, 3), (2, 7), (3, 6), (4, 5), (5, 4), (6, 3))):

@@ -85,7 +85,7 @@ def assert_is_near_and_clear(game: Game, path: Path, slack: Fraction) -> Path:
     return played
 
 
-@exact("lem-5.2", share=0.04, supporting=True)
+@exact("lem-5.2", share=0.02, supporting=True)
 def outside_the_slack_each_response_that_can_lead_strictly_does(draw: Draw) -> None:
     rng = generator(draw)
     for game in in_turn(steerable_games(rng, (1, 3), (3, 1), (2, 6), (3, 5), (4, 4), (5, 3))):

@@ -16,9 +16,9 @@ from paretomenus import Game, mean_based_menu
 from paretomenus.exact.linear import Matrix, normalized, unit
 from paretomenus.exact.numbers import as_matrix
 from paretomenus.games.examples import CONTRACT
-from paretomenus.games.regions import corner_strategies
+from paretomenus.games.regions import corner_strategies, integer_payoffs
 from paretomenus.mean_based import rewrites
-from paretomenus.mean_based.fingerprints import best_trajectory
+from paretomenus.mean_based.fingerprints import best_trajectory, cone_normals
 from paretomenus.mean_based.menu import Walk, listed_walks, mean_based_notes, walk_payoffs
 from paretomenus.mean_based.states import A, C
 from paretomenus.mean_based.trajectories import (
@@ -68,7 +68,7 @@ def near_misses(rng: Generator, path: Path, n: int) -> Iterator[Path]:
     )
 
 
-@exact("lem-5.8", share=0.04, supporting=True)
+@exact("lem-5.8", share=0.02, supporting=True)
 def validity_and_the_normal_forms_agree_with_their_definitions(draw: Draw) -> None:
     rng = generator(draw)
     for game in in_turn(steerable_games(rng, (1, 3), (3, 1), (2, 6), (3, 5), (4, 8), (7, 3))):
@@ -230,6 +230,9 @@ def in_any_game_the_bases_and_walks_are_listed_as_defined(draw: Draw) -> None:
         assert sorted(menu.vertices) == sorted(walk.profile(game.n) for walk in walks) == expected
         assert menu.complete == complete == (game.m <= 2 or sum(map(bool, corners)) <= 2)
         assert_payoffs_are_those_of_the_profiles(game, walks[:60])
+        u = integer_payoffs(game.learner).T
+        for b in range(game.n):
+            assert cone_normals(game, b) == (u[b] - np.delete(u, b, axis=0)).tolist()
         is_tied = any(len(own) > 1 for own in by_definition.inner_leaders(game.learner))
         assert ("weakly dominated" in str(mean_based_notes(game))) == is_tied
 
