@@ -10,8 +10,10 @@ import paretomenus as pm
 from paretomenus.games.assumptions import best_incentive, weakly_dominated_actions
 from paretomenus.games.examples import CONTRACT
 from paretomenus.menus import dominance
+from paretomenus.menus.extended import Extended
 from paretomenus.menus.menu import Hull
-from paretomenus.statements import section_4
+from paretomenus.statements import appendix_c, section_4
+from paretomenus.support.errors import AssumptionError
 from paretomenus_properties.oracles import brute_force, solver
 from paretomenus_properties.strategies.games import distributions, games, payoff_matrices, profiles
 from paretomenus_properties.strategies.menus import menus, no_regret_menus, polytopes
@@ -162,3 +164,24 @@ def test_a_worst_vertex_is_forced_though_a_copy_of_its_action_answers_nearby():
     assert pm.pareto_optimality(pm.hull(game, least + added)).optimal is True
     at_the_tie = [[0, 0, "1/3"], [0, 0, "2/3"]]
     assert pm.pareto_optimality(pm.hull(game, [*least, *added, at_the_tie])).optimal is False
+
+
+def test_the_spare_vertex_is_no_mixture_of_the_profiles_that_extend_a_menu():
+    game = pm.Game([[2, -1, 0, 0], [0, -1, 0, 1], [0, -1, 1, 0]])
+    spare, mixture = pm.hull(
+        game,
+        [
+            [[0, 0, "1/5", 0], [0, 0, 0, "2/5"], [0, 0, 0, "2/5"]],
+            [[0, 0, "1/5", 0], [0, 0, "1/5", "1/5"], [0, 0, "1/5", "1/5"]],
+        ],
+    ).points
+    verdict = pm.pareto_optimality(menu := Extended(game, [spare, mixture]))
+    assert verdict.spare_vertex == spare
+    assert pm.compare(verdict.dominated_by, menu).relation == "dominates"
+
+
+def test_the_boxes_of_appendix_c_are_not_claimed_on_a_tree():
+    """There a profile's entries sum to more than 1, and the radius would be too large."""
+    game = pm.read_game("signals").as_game()
+    with pytest.raises(AssumptionError, match="normal form"):
+        appendix_c.box_of_no_gain(pm.no_swap_regret_menu(game), game.optimizer)

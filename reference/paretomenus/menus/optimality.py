@@ -31,6 +31,7 @@ from paretomenus.games.assumptions import (
     greatest_payoff,
     weakly_dominated_actions,
 )
+from paretomenus.games.game import Game
 from paretomenus.games.profile_space import marginals
 from paretomenus.games.profiles import learner_marginal, optimizer_marginal, payoff, product
 from paretomenus.games.regions import quick_swap_regret
@@ -274,14 +275,12 @@ def _worst_vertex_with_weak_action(menu: Menu) -> Matrix | None:
     """No x needs a weakly dominated action for an answer, so such a vertex can go."""
     if not (weak := weakly_dominated_actions(menu.game)):
         return None
-    vertex = _worst_vertex_with_most(menu, weak)
+    vertex = menu.vertex(negated(menu.game.learner), _weight_on(weak, menu.game))
     return vertex if any(learner_marginal(vertex)[j] for j in weak) else None
 
 
-def _worst_vertex_with_most(menu: Menu, actions: list[int]) -> Matrix:
-    game = menu.game
-    weight_on_them = tuple(Fraction(j in actions) for j in range(game.n))
-    return menu.maximize(negated(game.learner), (weight_on_them,) * game.m)
+def _weight_on(actions: list[int], game: Game) -> Matrix:
+    return (tuple(Fraction(j in actions) for j in range(game.n)),) * game.m
 
 
 def worst_vertex_with_swap_regret(menu: Menu) -> Matrix | None:
@@ -296,13 +295,13 @@ def worst_vertex_with_swap_regret(menu: Menu) -> Matrix | None:
     if not payoff(errs, menu.maximize(hurt, errs)):  # As on price grids, every reply is a best one.
         return None
     for j in progress(range(game.n), "searching the minimum-value set"):
-        most_of_j = _worst_vertex_with_most(menu, [j])
+        most_of_j = menu.vertex(hurt, _weight_on([j], game))
         if quick_swap_regret(game.learner, most_of_j):
             return most_of_j
         if not learner_marginal(most_of_j)[j]:
             continue
         for k in (*range(j), *range(j + 1, game.n)):
-            vertex = menu.maximize(hurt, negated(no_gain_from_swap(game, j, k)))
+            vertex = menu.vertex(hurt, negated(no_gain_from_swap(game, j, k)))
             if quick_swap_regret(game.learner, vertex):
                 return vertex
     return None

@@ -39,6 +39,7 @@ def largest_difference(u: Matrix, v: Matrix) -> Fraction:
 
 def best_vertices(menu: Menu, u: Matrix, slack: Fraction = ZERO) -> list[Matrix]:
     """The vertices at which u is within `slack` of its maximum."""
+    suppose(menu.game.is_normal_form, "the game is in normal form, so profiles lie in the simplex")
     enough = payoff(u, menu.maximize(u)) - slack
     return [vertex for vertex in menu.vertices if payoff(u, vertex) >= enough]
 
@@ -63,6 +64,7 @@ def nearby_exposing_direction(menu: Menu, vertex: Matrix, u: Matrix, epsilon: Fr
     a polytope is exposed, and the middle of an edge is not.
     """
     suppose(vertex in best_vertices(menu, u), "the point is a vertex that maximises u")
+    suppose(epsilon > 0, "ε is positive")
     exposing = exists(singling_out((menu, vertex)), "a vertex is exposed")
     nearby = combine_matrices([Fraction(1), epsilon / 2], [u, rescaled(exposing)])
     conclude(largest_difference(nearby, u) < epsilon, "the direction is within ε of u")
