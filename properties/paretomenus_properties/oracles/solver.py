@@ -80,6 +80,8 @@ class AnyOptimizer:
 
 
 def is_ever_better(first: Menu, second: Menu) -> bool:
+    if (first.game.learner, set(first.vertices)) == (second.game.learner, set(second.vertices)):
+        return False
     optimizer = AnyOptimizer(first.game.shape)
     return optimizer.can(optimizer.learner_value(first) > optimizer.learner_value(second))
 

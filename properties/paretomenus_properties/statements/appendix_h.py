@@ -38,6 +38,7 @@ from paretomenus_properties.oracles.simulation import farthest_constant_play, re
 from paretomenus_properties.statements.section_2 import assert_is_ftrl, assert_is_mean_based
 from paretomenus_properties.statements.section_3 import handshake_error
 from paretomenus_properties.strategies import global_algorithms
+from paretomenus_properties.strategies.awkward import HAIR
 from paretomenus_properties.strategies.games import (
     LARGE,
     SIZES,
@@ -64,7 +65,9 @@ def dominates(first: GlobalAlgorithm, second: GlobalAlgorithm, sample: Sequence[
 def each_game_gets_a_learner_that_fits_it_and_can_be_replayed(draw: Draw) -> None:
     game, algorithm = draw(slim_regular_games()), draw(st.sampled_from((HEDGE, *POOL)))
     moves, twin = draw(cycles(game, 20)).moves(20), algorithm.algorithm(game, 20)
-    for x, played in zip(moves, paper.history_of(algorithm, game, moves).strategies, strict=True):
+    run = paper.history_of(algorithm, game, moves)
+    assert np.allclose(run.payoffs, moves @ np.array(game.learner, float), rtol=0, atol=ROUNDING)
+    for x, played in zip(moves, run.strategies, strict=True):
         y = np.array(twin.strategy(), float)
         assert np.array_equal(y, played) and y.min() >= 0 and abs(y.sum() - 1) <= ROUNDING
         twin.observe(x)
@@ -84,8 +87,8 @@ def assert_keeps_its_bound(
     def allowing(total: float, n: int, horizon: int) -> float:
         return {(2, 1): 0, (game.n, 200): total}[n, horizon]
 
-    for margin in 1e-6, -1e-6:
-        assert verdict(algorithm, plays, partial(allowing, incurred + margin)) == (margin > 0)
+    for margin, listed in (1e-6, plays), (-1e-6, plays), (-1e-6, plays[::-1]):
+        assert verdict(algorithm, listed, partial(allowing, incurred + margin)) == (margin > 0)
 
 
 def bound_of_hedge(n: int, horizon: int) -> float:
@@ -160,6 +163,9 @@ def dominance_agrees_with_its_definition_on_a_sample_of_games(draw: Draw) -> Non
     assert bool(gains) == dominates(first, second, sample)
     is_ever_better = any(solver.is_ever_better(first.menu(g), second.menu(g)) for g in sample)
     meets("dominates" if gains else "each does better somewhere", is_ever_better)
+    assert not gains or set(gains) == {
+        g for g in sample if solver.is_ever_better(first.menu(g), second.menu(g))
+    }
     for game, box in gains.items():
         assert solver.is_always_better(first.menu(game), second.menu(game), box)
 
@@ -170,7 +176,13 @@ def a_loss_in_one_game_outweighs_a_gain_in_another() -> None:
     first, second = global_algorithms.constant(0), global_algorithms.constant(1)
     assert dominates(first, second, [favourable]) and dominates(second, first, [mirrored])
     assert list(paper.gains_without_loss(first, second, [favourable])) == [favourable]
-    assert not paper.gains_without_loss(first, second, [favourable, mirrored])
+    # In a long sample each gain is reported, and a loss counts wherever it stands.
+    tied = Game([[0, 0], [0, 0]])
+    won = [Game([[HAIR**k, 0], [HAIR**k / 2, 0]]) for k in range(8)]
+    assert list(paper.gains_without_loss(first, second, [tied, *won, tied])) == won
+    for lost in mirrored, Game([[1, 1 + HAIR], [1, 0]]):
+        for sample in [lost, favourable], [*won, lost]:
+            assert not paper.gains_without_loss(first, second, sample)
 
 
 @exact("lem-H.6", cases=["patched", "left alone"], share=0.5)
@@ -327,7 +339,7 @@ def an_algorithm_that_none_dominates_is_optimal_in_its_class(draw: Draw) -> None
     sample, algorithm = draw(SAMPLES), draw(st.sampled_from(AGNOSTIC[::-1]))
     rivals = paper.dominating_rivals(algorithm, POOL, sample)
     meets("optimal in the whole pool", not rivals)
-    assert all(rival in rivals for rival in AGNOSTIC if dominates(rival, algorithm, sample))
+    assert rivals == [rival for rival in POOL if dominates(rival, algorithm, sample)]
 
 
 @exact("lem-H.11")

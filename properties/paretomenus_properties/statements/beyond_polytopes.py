@@ -13,10 +13,8 @@ from paretomenus.statements.section_4 import with_best_profile
 from paretomenus_properties.harness import Draw, exact, meets
 from paretomenus_properties.oracles import solver
 from paretomenus_properties.oracles.brute_force import cells, maximisers
-from paretomenus_properties.statements.section_4 import worst_vertices
-from paretomenus_properties.strategies.games import (
-    games,
-)
+from paretomenus_properties.oracles.verdicts import assert_is_certified, worst_vertices
+from paretomenus_properties.strategies.games import games
 from paretomenus_properties.strategies.menus import menus, polytopes, shaved
 
 
@@ -31,6 +29,8 @@ def any_polytope_is_optimal_just_when_no_worst_vertex_can_be_cut_off(draw: Draw)
     verdict = verdict_on_any_polytope(menu) if is_menu else pm.pareto_optimality(menu)
     better, spare = verdict.dominated_by, verdict.spare_vertex
     assert pm.pareto_optimality(Hull(game, menu.vertices, complete=False)).optimal is None
+    if is_menu and verdict.optimal is not None:
+        assert_is_certified(menu, verdict)
     if meets("no menu", not is_menu):
         assert verdict.optimal is False and better is None
     elif meets("optimal", verdict.optimal is True):
@@ -41,10 +41,7 @@ def any_polytope_is_optimal_just_when_no_worst_vertex_can_be_cut_off(draw: Draw)
             smaller = shaved(menu, vertex, Fraction(1, 10**4))
             assert not (pm.feasibility(smaller).feasible and solver.dominates(smaller, menu))
     elif verdict.optimal is False:
-        assert better is not None and pm.feasibility(better).feasible
-        assert solver.dominates(better, menu)
-        assert (spare is None) == solver.includes(better, menu)
+        assert better is not None and solver.dominates(better, menu)
         if spare is not None:
-            assert spare in worst_vertices(menu) and not solver.holds(better, spare)
             assert sorted(better.vertices) == sorted(Hull(game, better.vertices).vertices)
             meets("a worst vertex is spare")

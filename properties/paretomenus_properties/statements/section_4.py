@@ -10,34 +10,33 @@ from hypothesis import strategies as st
 
 import paretomenus as pm
 from paretomenus import Game, Menu
-from paretomenus.exact.linear import Matrix, combine_matrices, negated, unit
+from paretomenus.exact.linear import Matrix, combine_matrices, unit
 from paretomenus.exact.smt import Term, real
 from paretomenus.games.assumptions import best_cells, best_profiles
 from paretomenus.games.examples import CONTRACT
-from paretomenus.games.profiles import product
+from paretomenus.games.profiles import learner_marginal, product
+from paretomenus.menus.dominance import better_at
 from paretomenus.menus.menu import Hull
 from paretomenus.statements import section_4 as paper
 from paretomenus_properties.harness import Draw, counterexample, exact, meets
 from paretomenus_properties.oracles import solver
 from paretomenus_properties.oracles.brute_force import (
     is_better_at,
-    maximisers,
     regret_by_maps,
     worth,
 )
+from paretomenus_properties.oracles.verdicts import worst_vertices as worst_vertices
 from paretomenus_properties.strategies import games
+from paretomenus_properties.strategies.awkward import HAIR
 from paretomenus_properties.strategies.games import LARGE, SIZES
 from paretomenus_properties.strategies.menus import BARELY, menus, no_regret_menus
 
 A_DIFFERENT_RIVAL = "the rival differs"
 
 
-def worst_vertices(menu: Menu) -> set[Matrix]:
-    return set(maximisers(negated(menu.game.learner), menu.vertices))
-
-
 def assert_dominated_by_a_menu(menu: Menu, better: Menu | None) -> None:
-    assert better is not None and solver.dominates(better, menu)
+    assert better is not None and not solver.is_ever_better(menu, better)
+    assert (u := better_at(better, menu)) and is_better_at(better, menu, u)
     # It contains M_NSR, so it is an asymptotic menu.
     assert solver.includes(better, pm.no_swap_regret_menu(menu.game))
 
@@ -69,7 +68,9 @@ def a_no_regret_polytope_is_optimal_just_when_its_worst_points_are_those_of_nsr(
     trimmed = Hull(game, [*least.vertices, *(v for v in menu.vertices if v != dropped)])
     rivals = trimmed, draw(menus(game))
     assert paper.dominating_menu(menu, rivals) is None
-    assert not any(solver.dominates(rival, menu) for rival in rivals)
+    for rival in rivals:
+        u = better_at(menu, rival)
+        assert is_better_at(menu, rival, u) if u else not solver.is_ever_better(rival, menu)
 
     spare = sorted(worst_vertices(largest) - worst_vertices(least))
     if meets("dominated", bool(spare)):
@@ -84,6 +85,7 @@ def a_no_regret_polytope_is_optimal_just_when_its_worst_points_are_those_of_nsr(
 def adding_the_best_profile_dominates(draw: Draw) -> None:
     menu = draw(menus(game := draw(games.slim_regular_games())))
     larger = paper.improved_by_best_profile(menu)
+    assert set(larger.points) == {*menu.vertices, *best_profiles(game)}
     if not meets("φ⁺ is there", solver.holds(menu, best_profiles(game)[0])):
         meets("φ⁺ is missing")
         assert solver.dominates(larger, menu) and pm.pareto_optimality(menu).optimal is False
@@ -99,7 +101,8 @@ def no_menu_guarantees_more_than_the_zero_sum_value(draw: Draw) -> None:
     assert min(worth(u, product(unit(game.m, i), saddle.y)) for i in range(game.m)) == saddle.value
 
     menu = draw(menus(game))
-    assert solver.holds(menu, paper.zero_sum_profile(menu))
+    point = paper.zero_sum_profile(menu)
+    assert solver.holds(menu, point) and point == product(saddle.x, learner_marginal(point))
     worths = [worth(u, vertex) for vertex in menu.vertices]
     assert (menu.minimum_value, menu.maximum_value) == (min(worths), max(worths))
     meets("below the zero-sum value", menu.minimum_value < saddle.value)
@@ -124,12 +127,13 @@ def the_first_menu_is_better_somewhere(draw: Draw) -> None:
 
 @exact("lem-4.5", cases=["the curves differ", "they meet at both ends"])
 def some_direction_picks_a_point_of_f_further_right(draw: Draw) -> None:
-    pieces = draw(st.integers(2, 6))
+    pieces = draw(st.integers(2, 6) | st.just(20))
+    scale = draw(st.sampled_from([Fraction(1), HAIR, 1 / HAIR]))
 
     def concave() -> list[Fraction]:
         slopes = draw(st.lists(st.integers(-4, 4), min_size=pieces, max_size=pieces))
         heights = list(accumulate(sorted(slopes, reverse=True), initial=0))
-        return [Fraction(height - heights[-1]) for height in heights]
+        return [(height - heights[-1]) * scale for height in heights]
 
     f, g = sorted([concave(), concave()], key=lambda curve: curve[0])
     if draw(st.booleans()):  # Tilt f until it starts where g does.
@@ -139,7 +143,7 @@ def some_direction_picks_a_point_of_f_further_right(draw: Draw) -> None:
         c = paper.direction_favouring(f, g)
         # A concave curve rises in that direction along just the pieces that are steeper than −c.
         of_f, of_g = (sum(b - a > -c for a, b in pairwise(curve)) for curve in (f, g))
-        assert of_f > of_g
+        assert of_f > of_g and all(b - a != -c for curve in (f, g) for a, b in pairwise(curve))
 
 
 @counterexample("lem-4.5")
@@ -218,7 +222,11 @@ def each_threshold_gives_another_optimal_menu(draw: Draw) -> None:
     game = draw(games.slim_regular_games())
     hundredths = draw(st.lists(st.integers(1, 99), min_size=2, max_size=2, unique=True))
     menu, other = paper.threshold_menus(game, *(Fraction(amount, 100) for amount in hundredths))
-    assert not solver.includes(menu, other)
+    [(i, j)] = best_cells(game)
+    for each, amount in zip((menu, other), hundredths, strict=True):
+        for plays_j, ends in (0, {0, amount}), (1, {amount, 100}):
+            side = (v for v in each.vertices if learner_marginal(v)[j] == plays_j)
+            assert {100 * sum(v[i]) for v in side} == ends
     assert solver.answers(menu, draw(games.distributions(game.m)))
     assert_beats_any_other_menu(menu, draw, partial(paper.payoff_defending, menu))
 
