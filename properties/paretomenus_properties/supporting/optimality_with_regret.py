@@ -115,7 +115,7 @@ def a_menu_with_regret_gets_a_certified_verdict_in_every_form(draw: Draw) -> Non
     for plain, expected in in_turn(menus_with_regret()):
         menu = in_disguise(rng, plain)
         form = pm.cut_out(menu.game, menu.half_spaces) if rng.integers(3) == 0 else menu
-        tree = on_a_tree(Hull(menu.game, menu.points[::-1]), SEATS[rng.integers(3)])
+        tree = on_a_tree(Hull(menu.game, form.vertices[::-1]), SEATS[rng.integers(3)])
         for each in in_turn([form, tree]):
             verdict = certified_verdict(each, "bilinear", may_be_cut=expected is False)
             assert verdict is expected or expected is None or (expected and each is tree)
