@@ -46,10 +46,12 @@ def between(start: Matrix, end: Matrix, share: Fraction = Fraction(1, 3)) -> Mat
     return as_rows((1 - share) * np.array(start) + share * np.array(end))
 
 
-def disguised(rng: Generator, kind: str, x: StrategyPolytope, y: StrategyPolytope) -> Game:
+def disguised(
+    rng: Generator, kind: str, x: StrategyPolytope, y: StrategyPolytope, copies: int = 1
+) -> Game:
     """Multiples of the flow equations are added to the payoffs. No profile can tell."""
-    u = PAYOFFS[kind](rng, (x.size, y.size))
-    u = u + sum(np.outer(h, integers(rng, (y.size,), 2)) for h in x.equations)
+    u = np.tile(PAYOFFS[kind](rng, (x.size, y.size // copies)), copies)
+    u = u + sum(np.outer(h, rng.permutation(y.size).astype(object)) for h in x.equations)
     u = u + sum(np.outer(integers(rng, (x.size,), 2), h) for h in y.equations)
     return Game(u.tolist(), spaces=(x, y))
 
@@ -108,7 +110,7 @@ def hull(rng: Generator, plays: Plays) -> Known:
     first, second, *others = (plays.profile(distribution(rng, plays.u.size)) for _ in range(4))
     edge, [pure] = between(first, second), some(rng, plays.pure, 1)
     points = [first, second, first, pure, edge, between(edge, others[0], HAIR), others[1]]
-    points = some(rng, points, len(points))
+    points = [edge, *some(rng, points, len(points)), edge]
     return Known(pm.hull(plays.game, points, complete=bool(rng.integers(2))), Polytope(points))
 
 

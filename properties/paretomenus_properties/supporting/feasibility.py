@@ -78,7 +78,9 @@ def a_minimal_menu_meets_the_condition_and_nothing_smaller_does(draw: Draw) -> N
     """As a menu of the game with the opposite payoffs it has regret, and the certificates fail."""
     rng = generator(draw)
     games = [*awkward_games(rng, most=3), *small_tree_games(rng)][::2]
-    games += [known_menus.disguised(rng, "copied", x, Simplex(6)) for x in (Simplex(3), TWO_TYPES)]
+    games += [
+        known_menus.disguised(rng, "distinct", x, Simplex(6), 2) for x in (Simplex(3), TWO_TYPES)
+    ]
     for turn, game in enumerate(in_turn(games), start=int(rng.integers(3))):
         plays, opposite = Plays(game), Game(negated(game.learner), spaces=game.spaces)
         for polytope in minimal_polytopes(plays):

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from itertools import permutations
 
 import numpy as np
 from numpy.random import Generator
@@ -22,7 +23,7 @@ from paretomenus_properties.oracles.menus import Plays, Polytope, as_rows, rank
 from paretomenus_properties.oracles.refusals import refuses
 from paretomenus_properties.strategies import known_menus
 from paretomenus_properties.strategies.awkward import distribution, integers
-from paretomenus_properties.strategies.known_menus import Known
+from paretomenus_properties.strategies.known_menus import Known, between
 from paretomenus_properties.supporting.menu_classes import assert_is
 from paretomenus_properties.supporting.menu_inclusion import assert_are_compared
 
@@ -40,10 +41,12 @@ def trees(rng: Generator) -> Iterator[ExtensiveFormGame]:
         yield build_tree(Chance(branches, [Fraction(k, 10) for k in odds]))
     yield build_tree(move(0, then=move(1)))
     yield from (opt_out(), outside_option(), avoidable_choice())
+    types = Chance({name: Decision(1, name, move(1).actions) for name in ("one", "another")})
+    yield build_tree(move(0, then=Decision(1, "start", {"out": [0, 1], "in": types})))
     for prior in [[1, 2], [3, 4]], [[0, 2], [3, 5]], [[3, 0], [0, 7]], [[3, 7]]:
-        types, payoffs = np.shape(prior), integers(rng, (*np.shape(prior), 2, 2, 2), 9)
+        counts, payoffs = np.shape(prior), integers(rng, (*np.shape(prior), 2, 2, 2), 9)
         odds_of_types = np.array(prior) * Fraction(1, 10)
-        yield pm.bayesian_game(list(map(range, types)), [range(2)] * 2, payoffs, odds_of_types)
+        yield pm.bayesian_game(list(map(range, counts)), [range(2)] * 2, payoffs, odds_of_types)
 
 
 def reached(tree: ExtensiveFormGame) -> Numbers:
@@ -100,3 +103,8 @@ def a_menu_on_the_leaves_is_the_hull_of_its_images(draw: Draw) -> None:
         assert [each.menu.complete for each in seen] == [each.menu.complete for each in menus]
         assert_are_compared(*seen[:2])
         assert_are_compared(*seen[1::-1])
+        # Where two pure profiles look alike, a vertex of a menu may look like a mixture.
+        for one, alike, other in permutations(plays.pure[:4], 3):
+            if leaves.image(one) == leaves.image(alike):
+                menu = OnLeaves(pm.hull(game, [one, other, between(alike, other)]), leaves)
+                assert menu.vertex(leaves.game.mass) in map(leaves.image, (one, other))

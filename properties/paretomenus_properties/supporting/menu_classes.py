@@ -53,8 +53,9 @@ def assert_chooses(rng: Generator, menu: Menu, polytope: Polytope) -> None:
     assert (outcome.optimizer, outcome.learner) == (worth(u, best), worth(game.learner, best))
     assert polytope.holds(outcome.profile) and worth(u, outcome.profile) == outcome.optimizer
     assert outcome.complete == menu.complete
-    for objectives in goals, goals[:1]:
-        assert menu.vertex(*objectives) in polytope.best(*objectives)
+    for objectives in goals, [game.mass]:
+        tied = polytope.best(*objectives)  # A projection breaks the last ties cell by cell.
+        assert menu.vertex(*objectives) in ([max(tied)] if type(menu) is DeviationMenu else tied)
     program, u = LinearProgram(), as_rows(integers(rng, game.shape, 9))
     program.variables(2)
     most = program.optimum(weighted_sum(flatten(u), menu.add_profile(program))).objective
@@ -167,10 +168,10 @@ def and_where_both_players_have_a_tree(draw: Draw) -> None:
 def and_where_one_player_has_many_actions(draw: Draw) -> None:
     rng = generator(draw)
     seatings = [
-        ("copied", Simplex(2), Simplex(18)),
-        ("averaged", Simplex(3), Simplex(9)),
-        ("distinct", Simplex(9), Simplex(2)),
-        ("copied", TWO_TYPES, Simplex(7)),
+        ("contested", Simplex(2), Simplex(18), 3),
+        ("averaged", Simplex(3), Simplex(9), 1),
+        ("distinct", Simplex(9), Simplex(2), 1),
+        ("distinct", TWO_TYPES, Simplex(6), 2),
     ]
     for game in in_turn(disguised(rng, *seating) for seating in seatings):
         plays, (least, is_unique) = Plays(game), least_menu(game)

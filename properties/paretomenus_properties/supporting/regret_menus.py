@@ -79,9 +79,11 @@ def they_stay_so_with_many_actions_and_with_integers_of_any_length(draw: Draw) -
         game = Game(*(PAYOFFS[kind](rng, shape).tolist() for kind in ("contested", "distinct")))
         for name in "external", "swap":
             assert_has_its_values(Plays(game), name, game.optimizer_payoffs())
-    for bits in in_turn([15, 29, 30, 31, 32, 33, 40, 53, 61, 62]):
-        own = integers(rng, (5, 9), 2**bits - 1)
-        rival = (2**bits - 1 - (own + 2**bits) ** 2 // 2 ** (bits + 1)).tolist()
+    for bits in in_turn([15, 29, 30, 31, 32, 33, 34, 36, 40, 53, 61, 62]):
+        # In each row the two players' favourites are far apart, and the third cell is a compromise.
+        cells = np.array([[(90, -90), (0, 70), (-90, 90)]] * 3, object)
+        rows = np.array([np.roll(row, k, axis=0) for k, row in enumerate(cells)])
+        own, rival = ((rows + integers(rng, rows.shape, 9)) * 2**bits // 100).transpose(2, 0, 1)
         assert_has_its_values(Plays(Game(own.tolist())), "external", as_rows(rival))
 
 
