@@ -1,6 +1,6 @@
 """The menus of sets of deviations where they are too large to list: values, regrets and limits."""
 
-from itertools import combinations, cycle
+from itertools import combinations, cycle, permutations
 from unittest.mock import patch
 
 import numpy as np
@@ -9,7 +9,6 @@ from numpy.random import Generator
 import paretomenus as pm
 from paretomenus import Game
 from paretomenus.exact.linear import Matrix, negated
-from paretomenus.menus.intersection import Intersection
 from paretomenus.menus.sizes import within_reach
 from paretomenus.support.errors import InputError, TooLargeError
 from paretomenus.trees.spaces import Simplex, StrategyPolytope
@@ -37,6 +36,15 @@ def assert_has_its_values(plays: Plays, name: str, *optimizers: Matrix) -> None:
         assert worth(u, outcome.profile) == outcome.optimizer and outcome.profile in menu
 
 
+def assert_has_its_inequalities(game: Game) -> None:
+    """(2) and (3), as they are printed."""
+    u, only = np.array(game.learner), np.identity(game.n, int)
+    losses = [u - u[:, [k]] for k in range(game.n)]
+    swaps = (losses[k] * only[j] for j, k in permutations(range(game.n), 2))
+    assert sorted(pm.no_regret_menu(game).half_spaces) == sorted(map(as_rows, losses))
+    assert sorted(pm.no_swap_regret_menu(game).half_spaces) == sorted(map(as_rows, swaps))
+
+
 def assert_has_its_regret(rng: Generator, plays: Plays, name: str) -> None:
     """At any play, and a hair from the optimizer's choice towards it. For swaps, a product too."""
     game, menu = plays.game, pm.deviation_menu(plays.game, name)
@@ -46,8 +54,6 @@ def assert_has_its_regret(rng: Generator, plays: Plays, name: str) -> None:
     for profile in (near, played, product) if name == "swap" else (near, played):
         regret = plays.regret(name, profile)
         assert menu.regret(profile) == regret and (profile in menu) == (regret <= 0)
-        if isinstance(menu, Intersection):
-            assert all(worth(h, profile) >= 0 for h in menu.half_spaces) == (regret <= 0)
     if game.is_tree:
         assert refuses(InputError, menu.regret, (2 * np.array(played)).tolist())
 
@@ -64,7 +70,7 @@ def in_normal_form_values_and_regrets_are_those_of_the_inequalities(draw: Draw) 
             [harm] = plays.values(name, as_rows(hostile))
             assert pm.deviation_menu(game, name).minimum_value == -harm == pm.zero_sum(game).value
             assert_has_its_regret(rng, plays, name)
-        assert pm.stackelberg(game) == pm.no_swap_regret_menu(game).value()
+        assert_has_its_inequalities(game)
         played, name = plays.profile(distribution(rng, plays.u.size)), next(others)
         assert pm.deviation_menu(game, name) == pm.no_swap_regret_menu(game)
         regret = plays.regret("swap" if name != "trigger" else name, played)
