@@ -36,7 +36,7 @@ def code_of(entry: Entry, supporting: bool = True) -> dict[str, list[Callable[..
 
 
 def _link(function: Callable[..., object]) -> str:
-    path = Path(inspect.getfile(function)).relative_to(spec_folder().parent)
+    path = Path(inspect.getfile(inspect.unwrap(function))).relative_to(spec_folder().parent)
     return f"[`{function.__name__}`](../{path.as_posix()})"
 
 
