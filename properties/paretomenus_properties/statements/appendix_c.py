@@ -21,7 +21,7 @@ from paretomenus_properties.oracles.brute_force import (
 )
 from paretomenus_properties.strategies.games import (
     LARGE,
-    games,
+    SIZES,
     payoff_matrices,
     slim_games,
     slim_regular_games,
@@ -72,9 +72,9 @@ def the_middle_of_an_edge_is_never_the_only_maximiser() -> None:
     assert not solver.satisfiable(*beats)
 
 
-@exact("lem-C.2", cases=["the slice is more than a point"])
+@exact("lem-C.2", cases=["the slice is more than a point", *SIZES], share=0.5)
 def the_slice_near_a_unique_maximum_is_small(draw: Draw) -> None:
-    menu, epsilon = draw(menus(draw(games(2, (2, 3))))), draw(EPSILONS)
+    menu, epsilon = draw(menus(draw(slim_games()))), draw(EPSILONS)
     u, vertex = unique_maximiser(menu, draw)
     depth, top = paper.small_slice(menu, u, epsilon)
     if meets("the slice is more than a point", len(top.vertices) > 1):

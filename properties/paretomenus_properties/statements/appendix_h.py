@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from paretomenus import Game, Menu, handshake_moves, hull, informed, no_swap_regret_menu, play_game
 from paretomenus.exact.linear import Matrix, combine_matrices, reshape, unit
+from paretomenus.games.assumptions import best_cells
 from paretomenus.games.examples import CONTRACT, MAX_PERTURBATION, perturbed_payoffs
 from paretomenus.learners import ENTROPY, FTRL, QUADRATIC, Hedge, blum_mansour_bound
 from paretomenus.learners.ftrl import Regulariser
@@ -52,7 +53,7 @@ from paretomenus_properties.strategies.global_algorithms import AGNOSTIC, BLUM_M
 from paretomenus_properties.strategies.optimizers import LURE, Rota, cycles, rotas
 
 HEDGE = paper.strictly_mean_based(ENTROPY)
-SAMPLES = st.lists(regular_games(2, 2), min_size=1, max_size=2)
+SAMPLES = st.lists(regular_games(2, 2) | slim_regular_games(), min_size=1, max_size=2)
 
 
 def dominates(first: GlobalAlgorithm, second: GlobalAlgorithm, sample: Sequence[Game]) -> bool:
@@ -154,7 +155,7 @@ def a_rate_that_stops_falling_after_a_thousand_rounds_is_caught(draw: Draw) -> N
     check_the_rate_vanishes(draw, build)
 
 
-@exact("def-H.5", cases=["dominates", "each does better somewhere"], share=0.6)
+@exact("def-H.5", cases=["dominates", "each does better somewhere", *SIZES], share=0.4)
 def dominance_agrees_with_its_definition_on_a_sample_of_games(draw: Draw) -> None:
     sample = draw(SAMPLES)
     any_pair = st.sampled_from(list(permutations(POOL, 2)))
@@ -185,25 +186,27 @@ def a_loss_in_one_game_outweighs_a_gain_in_another() -> None:
             assert not paper.gains_without_loss(first, second, sample)
 
 
-@exact("lem-H.6", cases=["patched", "left alone"], share=0.5)
+@exact("lem-H.6", cases=["patched", "left alone", *SIZES], share=0.4)
 def a_patch_dominates_where_it_applies_and_changes_nothing_elsewhere(draw: Draw) -> None:
     """Both players keep to pure strategies, which floats hold exactly."""
-    game, base = draw(regular_games((2, 3), 2)), global_algorithms.constant(0)
+    game, base = draw(slim_regular_games()), global_algorithms.constant(0)
 
-    def best_is_in_column_1(game: Game) -> bool:
-        return max(row[1] for row in game.learner) > max(row[0] for row in game.learner)
+    def best_column(game: Game) -> int:
+        [(_, column)] = best_cells(game)
+        return column
 
     def improved(game: Game) -> Menu | None:
-        return with_best_profile(base.menu(game)) if best_is_in_column_1(game) else None
+        return with_best_profile(base.menu(game)) if best_column(game) else None
 
     better = paper.dominating_algorithm(base, improved, [game])
-    assert dominates(better, base, [game]) == best_is_in_column_1(game)
+    assert dominates(better, base, [game]) == (best_column(game) > 0)
     horizon, aim = 400, with_best_profile(base.menu(game)).maximize(game.learner)
     moves = handshake_moves(game, aim, horizon)
     new, old = (play_game(each.algorithm, game, moves) for each in (better, base))
-    if meets("patched", best_is_in_column_1(game)):
+    if meets("patched", best_column(game) > 0):
         signal = Agreement(*game.shape, horizon).signal_length
-        assert (new.strategies[signal:] == [0, 1]).all() and (old.strategies == [1, 0]).all()
+        assert signal < horizon and (old.strategies[:, 0] == 1).all()
+        assert (new.strategies[signal:] == np.eye(game.n)[best_column(game)]).all()
     else:
         meets("left alone")
         assert np.array_equal(new.strategies, old.strategies)
@@ -274,7 +277,7 @@ def declaring_the_better_menu_and_playing_as_ftrl_is_caught(draw: Draw) -> None:
     check_the_gain_in_play(draw, only_declared)
 
 
-@exact("cor-H.7", share=0.1)
+@exact("cor-H.7", cases=[LARGE], share=0.1)
 def patched_ftrl_dominates_on_a_box_of_games_and_is_ftrl_outside_the_family(draw: Draw) -> None:
     ftrl = paper.strictly_mean_based(draw(st.sampled_from([ENTROPY, QUADRATIC])))
     box = paper.BOX_IN_FAMILY
@@ -287,10 +290,10 @@ def patched_ftrl_dominates_on_a_box_of_games_and_is_ftrl_outside_the_family(draw
         moved = Game([[u + shift * MAX_PERTURBATION for u in row] for row in CONTRACT.learner])
         assert not ftrl.menu(moved).complete and better.menu(moved) == ftrl.menu(moved)
 
-    outside = draw(st.just(CONTRACT) | games(n=(2, 3)))
-    moves = draw(cycles(outside, 20)).moves(20)
-    new, old = (play_game(each.algorithm, outside, moves) for each in (better, ftrl))
-    assert np.array_equal(new.strategies, old.strategies)
+    for outside in draw(st.just(CONTRACT) | games(n=(2, 3))), draw(games_to_six(n=(5, 6))):
+        moves = draw(cycles(outside, 20)).moves(20)
+        new, old = (play_game(each.algorithm, outside, moves) for each in (better, ftrl))
+        assert np.array_equal(new.strategies, old.strategies)
 
 
 def assert_loses_unless_its_menu_is_nsr(
@@ -326,7 +329,7 @@ def agnostic_algorithms_cannot_see_a_row_that_is_never_played(draw: Draw) -> Non
         assert paper.round_revealing_the_game(reader, *plays) == 1
 
 
-@exact("def-H.10", cases=["optimal in its class", "dominated in it"], share=0.3)
+@exact("def-H.10", cases=["optimal in its class", "dominated in it", *SIZES], share=0.3)
 def optimality_in_the_class_agrees_with_a_table_of_dominance(draw: Draw) -> None:
     sample, algorithm = draw(SAMPLES), draw(st.sampled_from(AGNOSTIC))
     rivals = paper.dominating_agnostic_rivals(algorithm, POOL, sample)
@@ -334,7 +337,7 @@ def optimality_in_the_class_agrees_with_a_table_of_dominance(draw: Draw) -> None
     meets("dominated in it" if rivals else "optimal in its class")
 
 
-@exact("lem-H.11", cases=["optimal in the whole pool"], share=0.2)
+@exact("lem-H.11", cases=["optimal in the whole pool", *SIZES], share=0.2)
 def an_algorithm_that_none_dominates_is_optimal_in_its_class(draw: Draw) -> None:
     sample, algorithm = draw(SAMPLES), draw(st.sampled_from(AGNOSTIC[::-1]))
     rivals = paper.dominating_rivals(algorithm, POOL, sample)

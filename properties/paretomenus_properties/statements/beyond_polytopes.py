@@ -14,15 +14,12 @@ from paretomenus_properties.harness import Draw, exact, meets
 from paretomenus_properties.oracles import solver
 from paretomenus_properties.oracles.brute_force import cells, maximisers
 from paretomenus_properties.oracles.verdicts import assert_is_certified, worst_vertices
-from paretomenus_properties.strategies.games import games
+from paretomenus_properties.strategies.games import SIZES, games, games_to_six
 from paretomenus_properties.strategies.menus import menus, polytopes, shaved
 
 
-@exact("own-any-polytope", cases=["optimal", "a worst vertex is spare", "no menu", "three actions"])
-def any_polytope_is_optimal_just_when_no_worst_vertex_can_be_cut_off(draw: Draw) -> None:
-    """The games need not meet the standing assumptions."""
-    game = draw(games(*draw(st.sampled_from([(2, 2), (2, 2), (2, 3), (3, 2)]))))
-    meets("three actions", 3 in game.shape)
+def check_the_verdict(draw: Draw, game: pm.Game) -> None:
+    """The game need not meet the standing assumptions."""
     menu = draw(menus(game) | polytopes(game))
     menu = with_best_profile(menu) if draw(st.integers(0, 3)) < 3 else menu
     is_menu = pm.feasibility(menu).feasible
@@ -45,3 +42,18 @@ def any_polytope_is_optimal_just_when_no_worst_vertex_can_be_cut_off(draw: Draw)
         if spare is not None:
             assert sorted(better.vertices) == sorted(Hull(game, better.vertices).vertices)
             meets("a worst vertex is spare")
+
+
+@exact(
+    "own-any-polytope",
+    cases=["optimal", "a worst vertex is spare", "no menu", "three actions"],
+)
+def any_polytope_is_optimal_just_when_no_worst_vertex_can_be_cut_off(draw: Draw) -> None:
+    game = draw(games(*draw(st.sampled_from([(2, 2), (2, 2), (2, 3), (3, 2)]))))
+    meets("three actions", 3 in game.shape)
+    check_the_verdict(draw, game)
+
+
+@exact("own-any-polytope", cases=["optimal", *SIZES], share=0.2)
+def so_it_is_where_the_learner_has_five_or_six_actions(draw: Draw) -> None:
+    check_the_verdict(draw, draw(games_to_six(2, (5, 6))))

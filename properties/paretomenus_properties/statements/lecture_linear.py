@@ -128,7 +128,7 @@ def power_iteration_can_cycle() -> None:
     assert lecture.average_of_iterates(matrix.tolist(), uniform(3), 2) == tuple(fixed)
 
 
-@exact("phi-power-iteration", cases=["the last iterate misses by more than 1/L"], share=0.5)
+@exact("phi-power-iteration", cases=["the last iterate misses by more than 1/L", LARGE], share=0.5)
 def the_average_of_the_iterates_is_nearly_fixed(draw: Draw) -> None:
     problem, length = draw(PROGRAM_PROBLEMS), draw(st.integers(1, 24))
     matrix, start = draw(linear_deviations(problem)), draw(flows(problem))
@@ -137,6 +137,7 @@ def the_average_of_the_iterates_is_nearly_fixed(draw: Draw) -> None:
     assert is_strategy(problem, average)
     assert all(length * (matrix @ average - average) == last - start)
     meets("the last iterate misses by more than 1/L", length * abs(matrix @ last - last).max() > 1)
+    meets(LARGE, is_large(problem))
 
 
 @exact("phi-affine-cube", cases=["slopes of both signs", "it reaches both 0 and 1", "five slopes"])

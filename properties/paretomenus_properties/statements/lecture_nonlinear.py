@@ -69,7 +69,7 @@ def listing_the_maps_gives_4_and_256() -> None:
     assert lecture.count_maps_of_the_cube(3) == 16_777_216
 
 
-@exact("phi-expected-fixed-point", cases=["no fixed point", "the orbit has a tail"])
+@exact("phi-expected-fixed-point", cases=["no fixed point", "the orbit has a tail", "five bits"])
 def the_error_of_an_orbit_telescopes(draw: Draw) -> None:
     n, length = draw(st.integers(1, 5)), draw(st.integers(1, 40))
     points: list[Vector] = list(product(map(Fraction, (0, 1)), repeat=n))
@@ -87,6 +87,7 @@ def the_error_of_an_orbit_telescopes(draw: Draw) -> None:
     assert len(set(cycle)) == len(cycle)
     meets("no fixed point", all(table[x] != x for x in points))
     meets("the orbit has a tail", start not in cycle)
+    meets("five bits", n == 5)
 
 
 def watchful(adversary: Adversary) -> Adversary:
@@ -235,9 +236,7 @@ def two_mediators_for_degree_two() -> None:
         the_learner_s_mediators_can_compute_the_functions_of_that_degree()
 
 
-@exact("phi-degree-k", cases=["degree 2 gains more than degree 1"], share=0.2)
-def k_mediators_have_degree_at_most_k(draw: Draw) -> None:
-    problem = draw(BINARY_PROBLEMS)
+def check_one_and_two_mediators(draw: Draw, problem: TreeProblem) -> None:
     plays = list(fractions(problem.pure_strategies))
     shown = [draw(utilities(problem)) for _ in plays]
     one, two = (measure(Mediators(problem, k), plays, shown).regret for k in (1, 2))
@@ -245,6 +244,19 @@ def k_mediators_have_degree_at_most_k(draw: Draw) -> None:
     assert one == linear <= two <= quadratic
     assert two == oracle.best_mediated_gain(problem, 2, np.array(shown))
     meets("degree 2 gains more than degree 1", quadratic > linear)
+
+
+@exact("phi-degree-k", cases=["degree 2 gains more than degree 1"], share=0.2)
+def k_mediators_have_degree_at_most_k(draw: Draw) -> None:
+    check_one_and_two_mediators(draw, draw(BINARY_PROBLEMS))
+
+
+@exact("phi-degree-k", cases=[LARGE], share=0.04)
+def so_they_have_with_five_decision_points(draw: Draw) -> None:
+    """Two decisions are made at once. The trees have few enough strategies to list every map."""
+    parents = draw(st.sampled_from([[0, 2, 4, 6, 6], [0, 2, 2, 1, 8]]))
+    check_one_and_two_mediators(draw, problem := TreeProblem(parents, [2] * 5))
+    meets(LARGE, is_large(problem))
 
 
 @counterexample("phi-degree-k", of="a reading with polynomials into the hull")

@@ -41,11 +41,7 @@ from paretomenus_properties.strategies.trees import (
 )
 
 
-@exact(
-    "phi-hierarchy", cases=["external < trigger", "trigger < linear", "linear < swap"], share=0.7
-)
-def the_regrets_are_ordered(draw: Draw) -> None:
-    problem = draw(st.just(cube(3)) | SMALL_PROBLEMS)
+def check_the_order(draw: Draw, problem: TreeProblem) -> None:
     pure = list(fractions(problem.pure_strategies))
     each_once = st.tuples(st.just(pure), st.tuples(*(utilities(problem) for _ in pure)))
     plays, shown = draw(each_once | histories(problem))
@@ -58,6 +54,19 @@ def the_regrets_are_ordered(draw: Draw) -> None:
     assert regrets == gains_by_set(problem, oracle.gains_in_history(problem, plays, shown))
     for smaller, larger in pairwise(regrets):
         meets(f"{smaller} < {larger}", regrets[smaller] < regrets[larger])
+
+
+@exact(
+    "phi-hierarchy", cases=["external < trigger", "trigger < linear", "linear < swap"], share=0.7
+)
+def the_regrets_are_ordered(draw: Draw) -> None:
+    check_the_order(draw, draw(st.just(cube(3)) | SMALL_PROBLEMS))
+
+
+@exact("phi-hierarchy", cases=[LARGE], share=0.1)
+def so_they_are_with_five_or_six_actions(draw: Draw) -> None:
+    check_the_order(draw, problem := draw(WIDE_PROBLEMS))
+    meets(LARGE, is_large(problem))
 
 
 @exact("phi-hierarchy")

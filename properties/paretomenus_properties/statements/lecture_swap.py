@@ -24,7 +24,7 @@ from paretomenus.support.arrays import Floats
 from paretomenus.trees.arrays import Numbers
 from paretomenus.trees.cfr import CFR, cfr_bound
 from paretomenus.trees.mixtures import as_mixture, mean
-from paretomenus_properties.harness import Draw, control, exact, meets, simulated
+from paretomenus_properties.harness import Draw, control, exact, generator, meets, simulated
 from paretomenus_properties.oracles import maps as oracle
 from paretomenus_properties.oracles.adversaries import Adversary, cfr_regret
 from paretomenus_properties.oracles.joint_play import average_joint, gains_in_joint, payoff_tensor
@@ -70,15 +70,26 @@ def the_pure_strategies_of_the_tree_are_the_maps() -> None:
     assert tuple(stationary_distribution(np.array(on_the_slide))) == fixed
 
 
-@exact("phi-stochastic-matrices", cases=["a randomised map"], share=0.3)
-def a_stochastic_matrix_is_a_mixture_of_maps(draw: Draw) -> None:
-    n = draw(st.integers(2, 4))
-    tree, matrix = TreeProblem([0] * n, [n] * n), draw(stochastic_matrices(n))
+def check_the_mixture(matrix: Matrix) -> None:
+    n = len(matrix)
+    tree = TreeProblem([0] * n, [n] * n)
     weights = lecture.stochastic_matrix_as_a_strategy(columns := transpose(matrix))
     strategy = np.array([Fraction(1), *flatten(columns)])
     assert is_strategy(tree, strategy) and lecture.columns_of(list(strategy)) == columns
     assert [weights] == oracle.probabilities(tree, [strategy]).tolist()
     meets("a randomised map", max(weights) < 1)
+    meets(MANY_ACTIONS, n >= 5)
+
+
+@exact("phi-stochastic-matrices", cases=["a randomised map"], share=0.3)
+def a_stochastic_matrix_is_a_mixture_of_maps(draw: Draw) -> None:
+    check_the_mixture(draw(st.integers(2, 4).flatmap(stochastic_matrices)))
+
+
+@exact("phi-stochastic-matrices", cases=["a randomised map", MANY_ACTIONS], share=0.02)
+def so_it_is_of_the_3125_maps_of_five_actions(draw: Draw) -> None:
+    weights = fractions(generator(draw).integers(0, 4, (5, 5)) + np.eye(5, dtype=int))
+    check_the_mixture(tuple(map(tuple, weights / weights.sum(axis=0))))
 
 
 @dataclass

@@ -87,6 +87,14 @@ def with_a_smaller_exponent_the_slow_levels_never_move() -> None:
     assert run.swap_regret / branching > 9 / 8 > bound
 
 
+def favouring_the_first(utilities: Floats) -> Floats:
+    """The first vector takes most of the turns, so a life can have much regret.
+
+    Under quick and even turns, no strategy would earn much more than the worst.
+    """
+    return np.vstack([utilities, np.tile(utilities[0], (2 * len(utilities), 1))])
+
+
 def check_by_level(
     result: BoundedRun, points: Floats, pure: Numbers, branching: int, epsilon: float
 ) -> None:
@@ -119,8 +127,8 @@ def tree_swap_follows_each_step_of_its_proof(draw: Draw) -> None:
     n = draw(st.sampled_from([6, 5, 4, 3, 2]))
     branching, depth = draw(st.sampled_from([(16, 3), (50, 2), (8, 4)]))
     horizon, epsilon = branching**depth, hedge_bound(n, branching) / branching
-    adversary = adversary_with(draw, draw(full_utilities(np.eye(n))), horizon)
-    adversary = adversary.watching(TreeSwap.points)
+    utilities = favouring_the_first(draw(full_utilities(np.eye(n))))
+    adversary = adversary_with(draw, utilities, horizon).watching(TreeSwap.points)
     run, regret, bound = result = lecture.tree_swap_over_hedge(n, branching, depth, adversary)
     assert abs(regret - oracle.swap_regret(run.strategies, run.payoffs)) <= horizon * ROUNDING
     assert isclose(bound, tree_swap_bound(horizon, depth, epsilon))
@@ -185,7 +193,8 @@ def check_tree_swap_over_cfr(draw: Draw, problem: TreeProblem) -> None:
     # On a larger tree, CFR's bound says little of a life of 20 steps.
     branching, depth = (20, 3) if problem.size <= 4 else (70, 2)
     pure, horizon = problem.pure_strategies, branching**depth
-    adversary = adversary_with(draw, utilities := draw(full_utilities(pure)), horizon)
+    utilities = favouring_the_first(draw(full_utilities(pure)))
+    adversary = adversary_with(draw, utilities, horizon)
     adversary = adversary.watching(lambda learner: learner.levels.points())
     run, regret, bound = result = lecture.tree_swap_over_cfr(problem, branching, depth, adversary)
     chances, points = oracle.probabilities(problem, run.plays), adversary.notes()[0][:-1]

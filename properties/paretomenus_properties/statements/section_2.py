@@ -8,10 +8,11 @@ import numpy as np
 from hypothesis import strategies as st
 
 from paretomenus import Game, play
+from paretomenus.exact.linear import unit
 from paretomenus.games.examples import CONTRACT
 from paretomenus.learners import ENTROPY, FTRL, QUADRATIC, FollowTheLeader, Hedge
 from paretomenus.learners.ftrl import Regulariser, ftrl_bound
-from paretomenus.learners.informed.appendix_a import APPENDIX_A, AlwaysQ, GrimTrigger
+from paretomenus.learners.informed.appendix_a import APPENDIX_A, AlwaysQ, Example, GrimTrigger
 from paretomenus.learners.protocol import Learner, LearnerFactory
 from paretomenus.playing.history import History
 from paretomenus.playing.loop import play_against
@@ -25,6 +26,7 @@ from paretomenus_properties.harness import Draw, control, counterexample, exact,
 from paretomenus_properties.oracles import solver
 from paretomenus_properties.oracles.brute_force import is_better_at
 from paretomenus_properties.oracles.simulation import finite_menu, totals_before
+from paretomenus_properties.statements.appendix_a import trigger, triggers
 from paretomenus_properties.strategies.games import (
     SIZES,
     games,
@@ -38,11 +40,7 @@ PAYOFFS = st.integers(2, 6).flatmap(lambda n: payoff_matrices((4, n)))
 RATES = st.sampled_from([0.05, 0.7, 3.0])
 
 
-@exact("def-2.1", cases=["one dominates", "neither dominates"])
-def a_dominating_algorithm_gains_on_a_box_and_never_loses(draw: Draw) -> None:
-    game = draw(games(2, 2))
-    any_pair = st.permutations(APPENDIX_A).map(lambda algorithms: algorithms[:2])
-    first, second = draw(st.just([GrimTrigger, AlwaysQ]) | any_pair)
+def assert_are_ranked_rightly(game: Game, first: type[Example], second: type[Example]) -> None:
     box = paper.algorithm_dominates(game, first, second)
     menu, rival = first.asymptotic_menu(game), second.asymptotic_menu(game)
     assert (box is not None) == solver.dominates(menu, rival)
@@ -50,6 +48,24 @@ def a_dominating_algorithm_gains_on_a_box_and_never_loses(draw: Draw) -> None:
     if box is not None:
         meets("one dominates")
         assert solver.is_always_better(menu, rival, box)
+
+
+@exact("def-2.1", cases=["one dominates", "neither dominates"], share=0.6)
+def a_dominating_algorithm_gains_on_a_box_and_never_loses(draw: Draw) -> None:
+    game = draw(games(2, 2))
+    any_pair = st.permutations(APPENDIX_A).map(lambda algorithms: algorithms[:2])
+    assert_are_ranked_rightly(game, *draw(st.just([GrimTrigger, AlwaysQ]) | any_pair))
+
+
+@exact("def-2.1", cases=["one dominates", "neither dominates", *SIZES], share=0.4)
+def so_it_does_among_triggers_in_larger_games(draw: Draw) -> None:
+    """A trigger that opens with the learner's best reply to the last row often beats its threat."""
+    game = draw(games_to_six())
+    rival, last_row = draw(triggers(game)), game.learner[-1]
+    offer = trigger(game.m - 1, unit(game.n, last_row.index(max(last_row))), rival.then)
+    threat = trigger(1, rival.then, rival.then)
+    pairs = (offer, threat), (offer, rival), (rival, threat)
+    assert_are_ranked_rightly(game, *draw(st.sampled_from(pairs)))
 
 
 @exact("def-2.1")

@@ -68,6 +68,7 @@ from paretomenus_properties.oracles.simulation import (
     regret_per_round,
     run_against,
 )
+from paretomenus_properties.statements.appendix_a import Trigger, triggers
 from paretomenus_properties.strategies.games import (
     LARGE,
     SIZES,
@@ -121,10 +122,14 @@ def assert_values_converge(
     best, exact_value = max(worth(u, v) for v in limit.vertices), learner_value(limit, u)
     trades = [(worth(game.learner, v) - exact_value, best - worth(u, v)) for v in limit.vertices]
     price = max([Fraction(0), *(gain / loss for gain, loss in trades if loss)])
+    finite: Callable[[Game, int], Menu]
+    finite, horizons = partial(finite_menu, algorithm), (11, 111)
+    if issubclass(algorithm, Trigger):  # Its menus have a formula, so a long horizon is free.
+        finite, horizons = algorithm.finite_menu, (1000, 100_000)
     errors = {}
-    for horizon in 11, 111:
+    for horizon in horizons:
         one_round = Fraction(2, horizon)
-        earned = value(finite_menu(algorithm, game, horizon), limit, u, one_round)
+        earned = value(finite(game, horizon), limit, u, one_round)
         errors[horizon] = abs(earned - exact_value), one_round * (1 + 4 * price)
     farthest = max(abs(entry - exact_value) for entry in linear.flatten(game.learner))
     vanishes("error in the learner's value", errors, largest=farthest)
@@ -136,6 +141,13 @@ def finite_values_close_in_on_the_value_of_the_menu(draw: Draw) -> None:
     algorithm = draw(st.sampled_from(APPENDIX_A))
     assert_values_converge(game, u, algorithm, paper.finite_value)
     meets("the optimizer is indifferent", len(maximisers(u, algorithm.limit)) > 1)
+
+
+@simulated("lem-3.1", cases=SIZES, share=0.3)
+def so_do_those_of_triggers_in_larger_games(draw: Draw) -> None:
+    game = draw(games_to_six(m=(2, 3)) | games_to_six(n=2))
+    u = draw(payoff_matrices(game.shape))
+    assert_values_converge(game, u, draw(triggers(game)), paper.finite_value)
 
 
 @control("lem-3.1")
