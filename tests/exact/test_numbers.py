@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import paretomenus as pm
+from paretomenus.exact.linear import dot
 from paretomenus.exact.numbers import as_fraction, readable
 
 
@@ -17,6 +18,8 @@ def test_a_float_means_its_shortest_decimal(tenth):
 
 def test_numpy_integers_do_not_overflow():
     assert as_fraction(np.int64(2**62)) * 4 == as_fraction(Fraction(np.int64(2**62))) * 4 == 2**64
+    small = Fraction(1, np.int64(2**40))
+    assert as_fraction(small) ** 2 == dot([small], [small]) == Fraction(1, 2**80)
 
 
 @pytest.mark.parametrize("dtype", [np.int8, np.uint64, np.float16, np.longdouble, object])

@@ -68,3 +68,14 @@ def test_a_tie_that_a_lead_would_break_for_good_costs_no_response_its_lead():
     segments = (Segment(tuple(map(F, x)), F(time), b) for b, (x, time) in enumerate(plays))
     plan = pm.schedule(game, Trajectory(tuple(segments)), 8000, "1/10")
     assert (plan.leads[plan.responses != 1] <= 0).sum() <= 800
+
+
+def test_a_trajectory_may_be_written_in_integers():
+    plan = pm.schedule(CONTRACT, Trajectory((Segment((1, 0), 2, 0),)), 10)
+    assert plan.profile == ((1, 0, 0), (0, 0, 0))
+
+
+def test_a_constant_in_the_payoffs_changes_no_lead():
+    games = CONTRACT, pm.Game(np.array(CONTRACT.learner) + 10**15)
+    plain, shifted = (pm.schedule(game, THEOREM_5_3, 1000).leads for game in games)
+    assert plain.max() > 1 and (plain == shifted).all()

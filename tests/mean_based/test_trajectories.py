@@ -132,3 +132,15 @@ def test_an_input_outside_a_lemma_is_no_counterexample_to_it():
             lemma(CONTRACT.learner, spiral)
     with pytest.raises(AssumptionError, match="at least once"):
         paper.trajectory_near_spiral(CONTRACT.learner, spiral, 0)
+
+
+@pytest.mark.parametrize(("x", "response"), [(Y, -1), (Y, 3), (N[:1], A), ((*N, F(0)), A)])
+def test_a_segment_of_another_game_is_not_valid(x, response):
+    assert not is_valid(CONTRACT.learner, Trajectory((Segment(x, F(1), response),)))
+
+
+def test_an_offset_trajectory_keeps_its_start_when_it_is_split():
+    path = Trajectory((Segment(N, F(1), B), Segment(N, F(1), A)), (F(1), F(1)))
+    parts = rewrites.split_at_boundary(CONTRACT.learner, path)
+    assert [part.start for _, part in parts] == [path.start, None]
+    assert all(is_valid(CONTRACT.learner, part) for _, part in parts)

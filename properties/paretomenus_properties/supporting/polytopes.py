@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
+from itertools import permutations
 from math import gcd
 from unittest.mock import patch
 
@@ -12,7 +13,6 @@ from numpy.random import Generator
 from paretomenus.exact import cones, linear
 from paretomenus.exact.linear import ONE, Vector
 from paretomenus.exact.nearest import nearest_point
-from paretomenus.exact.numbers import as_vector
 from paretomenus.exact.polytopes import convex_weights, extreme_points, half_spaces_of, on_simplex
 from paretomenus.exact.simplex import Integers
 from paretomenus.support.errors import TooLargeError
@@ -38,9 +38,6 @@ def arithmetic_on_tuples_is_that_on_arrays(draw: Draw) -> None:
         assert not sum(a) or linear.normalized(list(a)) == tuple(a / sum(a))
         whole = np.array(linear.primitive(a), object)
         assert gcd(*whole) == any(a) and (whole * max(abs(a)) == a * max(abs(whole))).all()
-        assert as_vector(list(map(str, a)), "a") == tuple(a)
-    decimals = 0.1, -1e-30, 1.5e22, "-0.050", "12.5e-3", "1.25e1", "1.5e-120", np.float32(0.3)
-    assert as_vector(decimals, "decimals") == tuple(Fraction(str(each)) for each in decimals)
 
 
 def some_cuts(rng: Generator) -> Iterator[Integers]:
@@ -65,14 +62,17 @@ def first_broken(cuts: Integers, ray: Integers) -> Integers | None:
 @exact("thm-3.9", share=0.02, supporting=True)
 def the_rays_of_a_cone_are_those_of_the_textbook_rule(draw: Draw) -> None:
     """So they are if the cuts come only when asked for, and in batches. No list is cut short."""
-    for cuts in in_turn(some_cuts(generator(draw))):
+    for cuts in in_turn(some_cuts(rng := generator(draw))):
         expected = rays(dimension := cuts.shape[1], cuts.tolist())
         found = cones.extreme_rays(dimension, cuts.tolist())
         assert sorted(zip(found.tight, found.vectors.tolist(), strict=True)) == sorted(
             expected.items()
         )
+        known = list(cuts[: rng.integers(4)])
+        by_cutting = partial(cones.rays_by_cutting, dimension, known, partial(first_broken, cuts))
         with patch.multiple(cones, RAYS_AT_ONCE=3, PAIRS_AT_ONCE=8):
-            asked = cones.rays_by_cutting(dimension, [cuts[0]], partial(first_broken, cuts), 10**5)
+            asked = by_cutting(10**5)
+        assert refuses(TooLargeError, by_cutting, len(expected) - 1)
         assert sorted(asked.tolist()) == sorted(expected.values())
         assert refuses(TooLargeError, cones.extreme_rays, dimension, cuts, len(expected) - 1)
 
@@ -105,6 +105,10 @@ def a_hull_has_the_same_points_by_facets_by_vertices_and_by_weights(draw: Draw) 
         assert extreme_points(listed) == [
             point for point in dict.fromkeys(listed) if point in vertices
         ]
+        # Each half-space is a facet: no other that is not an equation touches all that it does.
+        touched = [set(np.flatnonzero(h == 0)) for h in facets @ points.T if any(h)]
+        assert not any(a <= b for a, b in permutations(touched, 2))
+        assert refuses(TooLargeError, half_spaces_of, listed, len(touched) - 1)
         corner, centre = np.array(max(vertices)), points.sum(axis=0) / len(points)
         assert convex_weights(list(centre / 2), listed) is None
         for target in centre, corner + HAIR * (corner - centre), distribution(rng, size):
@@ -124,3 +128,19 @@ def no_point_of_a_hull_lies_beyond_the_plane_through_the_nearest(draw: Draw) -> 
         nearest = nearest_point(list(target), partial(farthest, points))
         assert max((points - nearest) @ (target - nearest)) == 0
         assert convex_weights(nearest, points.tolist()) is not None
+
+
+@exact("lem-3.5", supporting=True)
+def the_nearest_point_is_found_after_many_steps_and_among_many_vertices() -> None:
+    """On the points (k, k²) each step only halves the range of k. A simplex needs every vertex."""
+    last, corners = 2**300, np.identity(40, object) * ONE
+
+    def on_parabola(direction: Vector) -> Vector:
+        a, b = direction
+        k = min(max(round(-a / (2 * b)), 0), last) if b < 0 else last * (a + b * last > 0)
+        return k * ONE, k * k * ONE
+
+    k = last // 3 * ONE
+    assert nearest_point((3 * k, k * k - 1), on_parabola) == (k, k * k)
+    inner = linear.normalized([j * ONE for j in range(1, 41)])
+    assert nearest_point(inner, lambda d: tuple(corners[np.argmax(np.array(d))])) == inner

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
-from itertools import product
+from itertools import combinations, product
 from typing import Any
 from unittest.mock import patch
 
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.random import Generator
 
 from paretomenus.exact import simplex
-from paretomenus.exact.lp import Linear, LinearProgram, Solution, weighted_sum
+from paretomenus.exact.lp import InfeasibleError, Linear, LinearProgram, Solution, weighted_sum
 from paretomenus.exact.paths import find_failure, find_success, prove_at_every_size
 from paretomenus.prover.indices import Indices
 from paretomenus.prover.symbolic import assume, unknown
@@ -108,13 +108,40 @@ def a_program_has_the_optimum_of_its_best_vertex_whatever_floats_propose(draw: D
             assert_is_solved(written, goals[1:2])
 
 
+@exact("lem-3.1", cases=VERDICTS, share=0.02, supporting=True)
+def the_answer_is_the_same_from_every_basis_even_a_singular_one(draw: Draw) -> None:
+    """Two columns are alike, so no basis holds both. The origin is not feasible."""
+    rng = generator(draw)
+    for last in in_turn([[-1, -1, -2, 9], [-1, -1, -2, 0], [1, 1, 1, 0]]):
+        written, goals = Written(3), abs(integers(rng, (2, 4), 9)) + 1
+        written.require(np.array([[2, 2, 1, -3], [0, 0, 3, -1], last]) * Fraction(1))
+        for basis in in_turn(combinations(range(6), 3)):
+            proposed = partial(np.isin, range(6), basis)
+            with patch.object(simplex, "_optimal_basis", lambda *_, mask=proposed: mask()):
+                assert_is_solved(written, goals)
+
+
+@exact("lem-3.1", supporting=True)
+def a_constraint_may_have_no_variable_and_a_solution_outlives_its_program() -> None:
+    program = LinearProgram()
+    x, y = program.distribution(2)
+    program.require(x - x >= 0, (y * 0 + 1).equals(1), 3 * x <= 2)
+    small = weighted_sum(np.array([100, 100], np.int8), [x, y]) * 100
+    solution = program.optimum(small + x)
+    program.require(x - x >= HAIR)
+    assert program.maximize() is None and refuses(InfeasibleError, program.optimum, x)
+    assert solution.objective == 10**4 + Fraction(2, 3) and solution[x + 1] == Fraction(5, 3)
+    assert solution.multipliers[3:] == (Fraction(1, 3),)
+
+
 @exact("lem-3.1", supporting=True)
 def a_free_variable_that_costs_nothing_is_left_to_the_next_objective() -> None:
     """Its bounds come as machine integers, which would overflow over a common denominator."""
+    seven: Any = np.int64(7)
     for proposer, side in in_turn(product(PROPOSERS, (1, -1))):
         program = LinearProgram()
         [x], [y] = program.variables(1, free=True), program.variables(1)
-        program.require(weighted_sum(np.array([side * 2**62]), [x]) <= Fraction(1, 7))
+        program.require(weighted_sum(np.array([side * 2**62]), [x]) <= Fraction(1, seven))
         with proposing(proposer):
             assert program.optimum(-y, side * x)[x] == Fraction(side, 7 * 2**62)
 

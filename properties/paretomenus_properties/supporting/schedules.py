@@ -1,8 +1,10 @@
 """Lemma 5.2's schedules: rounds of play that stay near a trajectory, with clear leaders."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 from fractions import Fraction
 from itertools import count, groupby, pairwise
+from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
@@ -12,18 +14,22 @@ from paretomenus import Game, informed, play_game, schedule
 from paretomenus.exact.linear import Matrix, unit
 from paretomenus.games.examples import CONTRACT
 from paretomenus.learners import FollowTheLeader
+from paretomenus.mean_based.schedules import Schedule
 from paretomenus.mean_based.states import A, B, C
 from paretomenus.mean_based.trajectories import Segment, Trajectory, segment_along
 from paretomenus.playing.history import History, average_profile_of
 from paretomenus.statements.registry import ROUNDING
 from paretomenus.statements.section_2 import mean_based_violation
 from paretomenus.statements.section_5 import route_along, trajectory_to_a_worst_point
+from paretomenus.support.errors import InputError
+from paretomenus.trees.spaces import Simplex
 from paretomenus_properties.harness import Draw, exact, generator, in_turn, meets, simulated
 from paretomenus_properties.oracles import trajectories as by_definition
 from paretomenus_properties.oracles.brute_force import l1_distance, worth
+from paretomenus_properties.oracles.refusals import refuses
 from paretomenus_properties.oracles.simulation import totals_before
 from paretomenus_properties.oracles.trajectories import Path, profile_of
-from paretomenus_properties.strategies.awkward import HAIR
+from paretomenus_properties.strategies.awkward import HAIR, TREES, integers
 from paretomenus_properties.strategies.games import (
     perturbed_contracts,
     regular_games_to_six,
@@ -41,7 +47,7 @@ def the_radius_covers_the_worst_mean_based_learner(draw: Draw) -> None:
     """It gives γ to each action that trails, and everything to any other that does not."""
     game, horizon = draw(perturbed_contracts() | regular_games_to_six()), 2000
     trajectory, root = draw(trajectories(game, 3)), 1 / draw(st.sampled_from([8, 16, 32]))
-    gamma = root**2
+    gamma = root**2 * (1 + np.pi / 10**6)  # No lead is exactly γT.
     route = route_along(game, trajectory, horizon, gamma)
     payoffs, intended = route.schedule.payoffs, np.eye(game.n)[route.schedule.responses]
     scores = totals_before(payoffs)
@@ -106,6 +112,25 @@ def a_weakly_dominated_response_stays_level_unless_that_denies_another_its_lead(
     assert (schedule(game, on_the_tie, 3000, "1/10").leads < -2).mean() <= 1 / 10
 
 
+def assert_has_the_rounds_of_its_phases(planned: Schedule, plain: Game) -> None:
+    """The schedule's game is `plain` with a constant added to each row, which changes no lead."""
+    lengths, phases = [int(phase.duration) for phase in planned.phases], planned.phases
+    for array in planned.strategies, planned.responses, planned.payoffs, planned.leads:
+        if array.flags.writeable:
+            array[:] = 0
+    x, responses = np.array([own.x for own in phases]), [own.response for own in phases]
+    assert planned.profile == profile_of(Trajectory(phases), plain.n)
+    assert np.array_equal(planned.responses, np.repeat(responses, lengths))
+    assert np.array_equal(planned.strategies, x.astype(float).repeat(lengths, axis=0))
+    earned, plainly = (
+        (x @ game.learner).astype(float).repeat(lengths, axis=0) for game in (planned.game, plain)
+    )
+    assert abs(planned.payoffs - earned).max() <= 1e-13 * abs(np.array(planned.game.learner)).max()
+    scores, intended = totals_before(plainly), np.eye(plain.n, dtype=bool)[planned.responses]
+    leads = scores[intended] - np.where(intended, -np.inf, scores).max(axis=1)
+    assert np.allclose(planned.leads, leads, rtol=1e-10, atol=ROUNDING)
+
+
 @simulated("lem-5.2", share=0.02, supporting=True)
 def the_rounds_of_a_schedule_are_those_of_its_phases(draw: Draw) -> None:
     rng = generator(draw)
@@ -113,15 +138,34 @@ def the_rounds_of_a_schedule_are_those_of_its_phases(draw: Draw) -> None:
         game = Game(cones(rng, shape))
         for path in some_plays(rng, game.learner):
             planned = schedule(game, path, horizon, "1/5")
-            rounds = [phase for phase in planned.phases for _ in range(int(phase.duration))]
-            assert len(rounds) == horizon and all(phase.duration > 0 for phase in planned.phases)
-            assert planned.profile == profile_of(Trajectory(planned.phases), game.n)
-            assert planned.responses.tolist() == [phase.response for phase in rounds]
-            assert np.allclose(planned.strategies, np.array([phase.x for phase in rounds], float))
-            scores = totals_before(planned.strategies @ np.array(game.learner, float))
-            intended = np.eye(game.n, dtype=bool)[planned.responses]
-            leads = scores[intended] - np.where(intended, -np.inf, scores).max(axis=1)
-            assert abs(planned.leads - leads).max() <= ROUNDING
+            assert len(planned.responses) == horizon and planned.game == game
+            assert all(phase.duration > 0 for phase in planned.phases)
+            assert_has_the_rounds_of_its_phases(planned, game)
+    for n, length in in_turn([(1, 3), (2, 70_000), (300, 3)]):
+        u, shifts = integers(rng, (2, n), 999), (integers(rng, (2, 1), 9) + 10) / HAIR
+        phases = tuple(Segment(unit(2, i), Fraction(length), i * (n - 1)) for i in (0, 1, 0))
+        assert_has_the_rounds_of_its_phases(Schedule(Game(u + shifts), phases), Game(u))
+
+
+@exact("lem-5.2", supporting=True)
+def only_a_valid_play_is_scheduled_and_in_any_numbers_alike() -> None:
+    def along_n(number: Any, response: int = A, start: tuple[int, int] | None = None) -> Path:
+        segment = Segment((number(1), number(0)), number(100), response)
+        return Trajectory((segment, segment), start and tuple(map(number, start)))
+
+    rounds: Any = np.int16(1000)
+    for start in None, (100, 0):
+        planned = schedule(CONTRACT, along_n(Fraction, A, start), 1000, Fraction(1, 10))
+        for number, slack in (int, 0.1), (float, Decimal("0.1")), (np.int8, np.float32(0.1)):
+            assert schedule(CONTRACT, along_n(number, A, start), rounds, slack) == planned
+    path = along_n(Fraction)
+    for false in along_n(Fraction, B), along_n(Fraction, A - 3), along_n(Fraction, A, (100, 1)):
+        assert refuses(InputError, schedule, CONTRACT, false, 1000)
+    for horizon, share in (0, None), (9, 0), (9, 1 + HAIR):
+        assert refuses(InputError, schedule, CONTRACT, path, horizon, share)
+    tree = TREES["two types"]
+    on_a_tree = Game(np.zeros((2, tree.size), int), spaces=(Simplex(2), tree))
+    assert refuses(InputError, schedule, on_a_tree, path, 1000)
 
 
 @exact("lem-5.2", supporting=True)

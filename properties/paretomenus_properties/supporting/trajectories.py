@@ -31,14 +31,13 @@ from paretomenus.mean_based.trajectories import (
     segment_along,
 )
 from paretomenus.menus.menu import Hull
-from paretomenus.statements import (
-    section_5_polytope,
-)
+from paretomenus.statements import section_5_polytope
 from paretomenus.statements.section_5_polytope import corner_trajectories
-from paretomenus.support.errors import TooLargeError
+from paretomenus.support.errors import InputError, TooLargeError
 from paretomenus_properties.harness import Draw, exact, generator, in_turn
 from paretomenus_properties.oracles import trajectories as by_definition
 from paretomenus_properties.oracles.brute_force import worth
+from paretomenus_properties.oracles.refusals import refuses
 from paretomenus_properties.oracles.trajectories import Path, profile_of
 from paretomenus_properties.strategies.awkward import HAIR, integers
 from paretomenus_properties.strategies.trajectories import (
@@ -56,6 +55,7 @@ def near_misses(rng: Generator, path: Path, n: int) -> Iterator[Path]:
     own, hair = path.segments[k], HAIR**3
     for changed in (
         *(replace(own, response=j) for j in rng.permutation(n)[:3].tolist()),
+        *(replace(own, response=own.response + shift) for shift in (-n, n)),
         *(replace(own, x=tuple(own.x + hair * d)) for d in (one, -one, one - other, other - one)),
         *(own.stretched(factor) for factor in (1 + hair, 1 - hair, -hair)),
     ):
@@ -80,6 +80,8 @@ def validity_and_the_normal_forms_agree_with_their_definitions(draw: Draw) -> No
             assert rewrites.is_primitive(form) == by_definition.is_primitive(form)
             assert is_spiral(form) == by_definition.is_spiral(form)
             assert profile(form, game.n) == profile_of(path, game.n)
+
+        assert not is_valid((*u, u[0]), path) and not is_valid(u[:-1] or u * 2, path)
 
         *before, last = path.segments
         pause = replace(last, duration=Fraction(0))
@@ -131,6 +133,9 @@ def each_rewrite_of_a_long_play_keeps_its_profile_and_has_its_form(draw: Draw) -
             assert by_definition.is_valid(u, part) and by_definition.is_primitive(part)
             assert part.start is None or by_definition.is_spiral(part)
             assert len(part.segments) == 1 or len(by_definition.leaders(u, part.states[-1])) > 1
+        parts = rewrites.primitive_parts(u, offset := replace(spiral, segments=spiral.segments[:5]))
+        assert by_definition.mixed_profile(parts, game.n) == profile_of(offset, game.n)
+        assert all(by_definition.is_valid(u, part) for _, part in parts)
         (weight, first), *rest = paper.primitive_decomposition(u, path)
         assert by_definition.mixed_profile([(weight, first), *rest], game.n) == aim
         assert all(by_definition.is_primitive(part) for _, part in [(weight, first), *rest])
@@ -139,6 +144,7 @@ def each_rewrite_of_a_long_play_keeps_its_profile_and_has_its_form(draw: Draw) -
         unrolled, distance = paper.trajectory_near_spiral(u, spiral, turns)
         assert growth(spiral) == factor and distance == 2 / factor**turns
         assert unrolled.fingerprint[1:] == spiral.fingerprint * turns
+        assert rewrites.unrolled(spiral, 0).states[1:] == (spiral.start,)
 
 
 @exact("lem-5.6", supporting=True)
@@ -194,6 +200,7 @@ def only_a_spiral_gives_each_row_its_own_copy_of_b() -> None:
     assert profile_of(best, 4) in mean_based_menu(game).vertices
     dominated = Game([[1, 0]])
     assert best_trajectory(dominated, dominated.learner, [1]) is None
+    assert refuses(InputError, best_trajectory, dominated, dominated.learner, [0, -2])
 
 
 def assert_payoffs_are_those_of_the_profiles(game: Game, walks: Sequence[Walk]) -> None:
@@ -233,8 +240,20 @@ def in_any_game_the_bases_and_walks_are_listed_as_defined(draw: Draw) -> None:
         u = integer_payoffs(game.learner).T
         for b in range(game.n):
             assert cone_normals(game, b) == (u[b] - np.delete(u, b, axis=0)).tolist()
-        is_tied = any(len(own) > 1 for own in by_definition.inner_leaders(game.learner))
-        assert ("weakly dominated" in str(mean_based_notes(game))) == is_tied
+        inside, notes = by_definition.inner_leaders(game.learner), str(mean_based_notes(game))
+        weak = [game.columns[b] for b in range(game.n) if corners[b] and {b} not in inside]
+        assert f"({', '.join(weak)})" in notes if weak else "weakly dominated" not in notes
+
+
+@exact("thm-5.11", supporting=True)
+def among_seventy_cones_a_walk_joins_each_pair_of_inner_rays_both_ways() -> None:
+    j = np.arange(70)
+    walks, complete = listed_walks(game := Game([-(j**2), 138 * j - j**2]))
+    assert complete and len(walks) == 2 * 70 + 69 * 68
+    longest = max(walks, key=lambda walk: len(walk.steps))
+    assert [response for _, response in longest.steps] == list(range(1, 69))
+    assert longest.duration == 137  # The first row's share falls from 137/138 to 1/138.
+    assert walk_payoffs(walks[:208], game.learner)[-1] == worth(game.learner, longest.profile(70))
 
 
 @exact("thm-5.11", supporting=True)

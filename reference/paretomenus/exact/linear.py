@@ -57,8 +57,9 @@ def _dot_of_fractions(a: Vector, b: Vector) -> Fraction:
     for x, y in zip(a, b, strict=False):
         (p, q), (r, s) = x.as_integer_ratio(), y.as_integer_ratio()
         if p and r:
-            common = lcm(below, q * s)
-            above, below = above * (common // below) + p * r * (common // (q * s)), common
+            # A Fraction may hold NumPy's integers, which would overflow.
+            common = lcm(below, own := int(q) * int(s))
+            above, below = above * (common // below) + int(p) * int(r) * (common // own), common
     return Fraction(above, below)
 
 
@@ -118,7 +119,7 @@ def primitive(vector: Iterable[Fraction | int]) -> list[int]:
     """The smallest integer vector with the same direction."""
     ratios = [entry.as_integer_ratio() for entry in vector]
     common = lcm(*{denominator for _, denominator in ratios})
-    integers = [numerator * (common // denominator) for numerator, denominator in ratios]
+    integers = [int(above) * (common // int(below)) for above, below in ratios]
     divisor = gcd(*integers)
     return [entry // divisor for entry in integers] if divisor > 1 else integers
 

@@ -89,7 +89,9 @@ class Constraint:
 def weighted_sum(weights: Iterable[Scalar], expressions: Iterable[Linear | Scalar]) -> Linear:
     """Σ weight · expression, in linear time."""
     check_time()
-    weights, expressions = list(weights), list(expressions)
+    # NumPy's integers would overflow in the arithmetic to come.
+    weights = weights.tolist() if isinstance(weights, np.ndarray) else list(weights)
+    expressions = list(expressions)
     with suppress(AttributeError):
         pairs = zip(map(attrgetter("index"), expressions), weights, strict=True)
         if len(plain := dict(pairs)) == len(weights):
@@ -246,5 +248,5 @@ class _IntegerRow:
         self.indices, self.scale = list(expression.terms), 1
         if set(map(type, numbers)) != {int}:
             self.scale = lcm(*{number.denominator for number in numbers})
-            numbers = [int(each.numerator) * (self.scale // each.denominator) for each in numbers]
+            numbers = [int(k.numerator) * (self.scale // int(k.denominator)) for k in numbers]
         *self.weights, self.constant = numbers

@@ -36,7 +36,7 @@ def as_fraction(value: object) -> Fraction:
         return _whole(value)
     if isinstance(value, str):
         return _parse(value)
-    if isinstance(value, Fraction) and type(value.numerator) is int:
+    if isinstance(value, Fraction) and type(value.numerator) is type(value.denominator) is int:
         return value
     if isinstance(value, Rational) and not isinstance(value, bool):
         # A NumPy integer would survive inside the Fraction, and overflow there.

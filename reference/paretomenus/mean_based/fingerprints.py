@@ -15,6 +15,7 @@ from paretomenus.exact.lp import Linear, LinearProgram, Solution, summed, weight
 from paretomenus.games.game import Game
 from paretomenus.games.regions import integer_payoffs
 from paretomenus.mean_based.trajectories import Trajectory, in_cone, segment_along
+from paretomenus.support.errors import InputError
 
 
 def cone_normals(game: Game, response: int) -> list[list[int]]:
@@ -31,6 +32,8 @@ class FingerprintProgram:
 
     def __init__(self, game: Game, fingerprint: Sequence[int], ray: Vector | None = None) -> None:
         self.fingerprint = tuple(fingerprint)
+        if not set(fingerprint) <= set(range(game.n)):
+            raise InputError(f"the responses are 0 to {game.n - 1}, not all of {self.fingerprint}")
         self.program = program = LinearProgram()
         [self.offset] = program.variables(1)
         direction = (Fraction(0),) * game.m if ray is None else normalized(ray)

@@ -72,12 +72,12 @@ def split_at_boundary(u_learner: Table[N], trajectory: Trajectory[N]) -> Decompo
     one = duration / duration
     if len(trajectory.segments) == 1 or ends_on_boundary(u_learner, trajectory):
         return [(one, trajectory)]
-    prefix, last = Trajectory(trajectory.segments[:-1]), trajectory.segments[-1]
+    prefix, last = replace(trajectory, segments=trajectory.segments[:-1]), trajectory.segments[-1]
     longest = time_in_cone(u_learner, prefix.states[-1], last.x, last.response)
     if longest is None:  # The last segment is valid by itself.
         weight, part = last.duration / duration, Trajectory((last,))
     else:
-        part = Trajectory((*prefix.segments, replace(last, duration=longest)))
+        part = replace(prefix, segments=(*prefix.segments, replace(last, duration=longest)))
         weight = last.duration / longest * part.duration / duration
     rest = split_at_boundary(u_learner, prefix) if weight < 1 else []
     return _scaled(one - weight, rest) + ([(weight, part)] if weight > 0 else [])

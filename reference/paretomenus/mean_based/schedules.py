@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from paretomenus.exact.linear import Matrix, Vector
 from paretomenus.exact.lp import Linear, LinearProgram, summed, weighted_sum
-from paretomenus.exact.numbers import NumberLike, as_fraction
+from paretomenus.exact.numbers import NumberLike, as_fraction, as_vector
 from paretomenus.games.assumptions import strict_incentive
 from paretomenus.games.game import Game
 from paretomenus.mean_based.fingerprints import cone_normals
@@ -74,7 +74,10 @@ class Schedule:
     @property
     def leads(self) -> Floats:
         """Before each round: the intended response's total payoff, less the best other action's."""
-        payoffs = self.payoffs
+        # What all actions earn alike would cost the totals their digits.
+        u = np.array(self.game.learner)
+        behind = u - u.max(axis=1, keepdims=True)
+        payoffs = self.strategies @ behind.astype(float)
         scores = payoffs.cumsum(axis=0) - payoffs
         intended = np.arange(len(scores)), self.responses
         own = scores[intended]
@@ -99,6 +102,8 @@ def schedule(
     >>> pm.schedule(game, pm.exploit(game).trajectory, horizon=1000).strategies.shape
     (1000, 2)
     """
+    game.require_normal_form("a schedule")
+    trajectory = _in_fractions(trajectory)
     if horizon < 1:
         raise InputError(f"a schedule needs at least one round, not {horizon}")
     allowed = usual_slack(horizon) if slack is None else as_fraction(slack)
@@ -116,6 +121,16 @@ def schedule(
         if end > start
     )
     return Schedule(game, tuple(phases))
+
+
+def _in_fractions(trajectory: Trajectory[Fraction]) -> Trajectory[Fraction]:
+    """One that a user wrote may hold integers or floats."""
+    segments = (
+        Segment(as_vector(own.x, "a segment's strategy"), as_fraction(own.duration), own.response)
+        for own in trajectory.segments
+    )
+    start = None if trajectory.start is None else as_vector(trajectory.start, "the start")
+    return Trajectory(tuple(segments), start)
 
 
 def usual_slack(horizon: int) -> Fraction:

@@ -43,7 +43,7 @@ def separation_rate(game: Game) -> float:
 
 def gaps(game: Game, moves: Floats) -> Floats:
     """(T + 1) × 3: the gaps after each number of rounds, from the optimizer's T strategies."""
-    played: Floats = np.vstack([np.zeros(2), moves.cumsum(axis=0)])
+    played: Floats = np.vstack([np.zeros(2), moves.cumsum(axis=0, dtype=float)])
     return played @ gap_rates(game)
 
 

@@ -23,7 +23,7 @@ def without_lingering(
     `responses` is what the learner played. Only the rounds between a stretch's first and last
     states within the soft boundaries change, so that it keeps its ends and its duration.
     """
-    before, rewritten = gaps(game, moves), moves.copy()
+    before, rewritten = gaps(game, moves), moves.astype(float)
     for stretch in stretches:
         gap = before[:, stretch.side]
         near = stretch.start + np.flatnonzero(abs(gap[stretch.start : stretch.stop + 1]) < margin)

@@ -72,6 +72,9 @@ def segment_along(displacement: Sequence[N], response: int) -> Segment[N]:
 
 
 def in_cone(u_learner: Table[N], state: Sequence[N], response: int) -> bool:
+    """Whether this is a state of the game, and the response is one of the best actions there."""
+    if len(state) != len(u_learner) or not 0 <= response < len(u_learner[0]):
+        return False
     payoffs = action_payoffs(u_learner, state)
     return all(payoffs[response] >= other for other in payoffs)
 
