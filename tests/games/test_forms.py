@@ -1,6 +1,7 @@
 from fractions import Fraction as F
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import paretomenus as pm
@@ -57,3 +58,53 @@ def test_forgetting_ones_own_move(memories, forgetful):
 def test_a_bad_tree_is_refused(tree):
     with pytest.raises(pm.InputError):
         build_tree(tree)
+
+
+def test_zero_sum_on_a_tree_looks_at_the_optimizer_that_the_game_has():
+    kuhn, signals = (pm.read_game(name).as_game() for name in ("kuhn", "signals"))
+    with pytest.raises(pm.InputError, match="would replace"):
+        kuhn.against(kuhn.learner).as_zero_sum()
+    hostile = signals.against(-np.array(signals.learner))
+    assert hostile.as_zero_sum() == hostile
+
+
+def test_an_optimizers_tree_needs_the_games_probabilities():
+    def tree(odds):
+        types = {name: Decision(1, name, {"x": [1, 0], "y": [0, 1]}) for name in "st"}
+        return build_tree(Chance(types, odds))
+
+    with pytest.raises(pm.InputError, match="probabilities"):
+        pm.no_regret_menu(tree([0.5, 0.5])).value(tree([0.1, 0.9]))
+
+
+def test_best_responses_and_regrets_go_by_the_values_of_the_numbers():
+    u = np.array([[100, -100], [-100, 100]], np.int8)
+    assert pm.best_responses(u, [2, 0]) == pm.best_responses([["1/2", "1/3"]], [1]) == (0,)
+    assert pm.best_responses([[0.1, 0.3], [0.2, 0]], [0.5, 0.5]) == (0, 1)
+    assert pm.regret(u, [[0, 1], [0, 0]]) == pm.swap_regret(u, [[0, 1], [0, 0]]) == 200
+
+
+def test_given_names_match_a_frame_where_the_learners_has_none():
+    learner, optimizer = pd.DataFrame([[0], [0]]), pd.DataFrame([[2], [1]], ["b", "a"])
+    assert pm.Game(learner, optimizer, rows="ab").optimizer == ((1,), (2,))
+
+
+TABLE = pm.NormalFormGame.from_arrays([[1, 2], [3, 4]], [[5, 6], [7, 8]])
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: TABLE.as_game("Row"),
+        lambda: TABLE.payoffs_at((0, 2)),
+        lambda: TABLE.payoffs_at((0, -1)),
+        lambda: pm.NormalFormGame.from_arrays([{1: 5, 2: 6}], [[0, 0]]),
+        lambda: pm.sequence_form(TABLE).utilities(0, [np.ones(2), np.ones(4)]),
+        lambda: pm.regret([[1, 2, 3], [4, 5, 6]], [[1, 0], [0, 0], [0, 0]]),
+        lambda: pm.best_responses([[1, 0], [0, 1]], [1]),
+        lambda: pm.bayesian_game({"Learner": [0], "Optimizer": [0]}, [[0]] * 2, lambda *_: [0, 0]),
+    ],
+)
+def test_what_would_be_misread_is_refused(call):
+    with pytest.raises(pm.InputError):
+        call()

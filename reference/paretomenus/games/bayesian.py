@@ -49,7 +49,7 @@ def bayesian_game(
     """
     given = _labels(types, "types", distinct=False)
     players = tuple(map(str, given)) if isinstance(types, Mapping) else numbered_players(len(given))
-    if players == ("learner", "optimizer"):
+    if [who.casefold() for who in players] == ["learner", "optimizer"]:
         raise InputError("types: the learner is the second player, so list the optimizer first")
     own_types = list(types.values()) if isinstance(types, Mapping) else list(given)
     kinds = [_labels(own, f"types of {who}") for who, own in zip(players, own_types, strict=True)]

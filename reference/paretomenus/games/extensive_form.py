@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias
 
 from paretomenus.exact.linear import Vector, combine, uniform
 from paretomenus.games.game import Game
-from paretomenus.games.normal_form import NormalFormGame, Side
+from paretomenus.games.normal_form import NormalFormGame, Side, as_side
 from paretomenus.support.errors import AssumptionError, InputError
 
 CHANCE = -1
@@ -75,9 +75,7 @@ class ExtensiveFormGame:
         """The game between an optimizer and a learner. It needs two players with perfect recall."""
         from paretomenus.games.tree_game import TreeGame  # Reading a tree does not need NumPy.
 
-        if learner not in (None, "row", "column"):
-            raise InputError(f'learner is "row" or "column", not {learner!r}')
-        return TreeGame(replace(self, learner=learner) if learner else self)
+        return TreeGame(self if learner is None else replace(self, learner=as_side(learner)))
 
     def histories(self) -> Iterator[PathToNode]:
         """The path to each node, in the order of the nodes."""

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from reprlib import repr as abridged
 from typing import TYPE_CHECKING, TypeAlias
 
-from paretomenus.exact.linear import ONE, ZERO, Matrix
+from paretomenus.exact.linear import ONE, ZERO, Matrix, negated
 from paretomenus.exact.numbers import MatrixLike, as_matrix
 from paretomenus.games.names import Names, Unnamed, labels_of, matching, numbered
 from paretomenus.support.errors import InputError
@@ -60,7 +60,9 @@ class Game(Displayed):
         self.rows = _names(own_rows if rows is None else rows, self.m, "rows")
         self.columns = _names(own_columns if columns is None else columns, self.n, "columns")
         if optimizer is not None:  # New names rename both matrices, once they are matched.
-            named = Game(self.learner, None, own_rows, own_columns) if own_rows else self
+            axes = (own_rows, self.rows), (own_columns, self.columns)
+            labels = (own if own and not isinstance(own, Unnamed) else new for own, new in axes)
+            named = Game(self.learner, None, *labels) if own_rows else self
             self.optimizer = named.matrix(optimizer, "optimizer")
 
     @property
@@ -109,10 +111,10 @@ class Game(Displayed):
 
     def as_zero_sum(self) -> "Game":
         """The game in which the optimizer loses what the learner wins."""
-        opposite = tuple(tuple(-payoff for payoff in row) for row in self.learner)
+        opposite = negated(self.learner)
         if self.optimizer not in (None, opposite):
             raise InputError("zero-sum would replace the optimizer's payoffs, which are given")
-        return self.against(opposite)
+        return self if self.optimizer else self.against(opposite)
 
     def matrix(self, given: PayoffsLike, name: str) -> Matrix:
         """A matrix over this game's actions. A DataFrame's labels are matched to their names."""

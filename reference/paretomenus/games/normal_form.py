@@ -4,7 +4,7 @@ Players and actions are numbered from 0. A pure profile gives one action to each
 are listed as `itertools.product` lists them: the last player's action varies fastest.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
@@ -18,6 +18,12 @@ from paretomenus.games.names import Unnamed, numbered
 from paretomenus.support.errors import InputError
 
 Side: TypeAlias = Literal["row", "column"]
+
+
+def as_side(learner: Side) -> Side:
+    if learner not in ("row", "column"):
+        raise InputError(f'learner is "row" or "column", not {learner!r}')
+    return learner
 
 
 @dataclass(frozen=True, repr=False)
@@ -70,7 +76,7 @@ class NormalFormGame:
         game.require_normal_form()
         players, actions = ("optimizer", "learner"), (game.rows, game.columns)
         matrices = [game.optimizer_payoffs(), game.learner]
-        if learner == "row":
+        if as_side(learner) == "row":
             players, actions = players[::-1], actions[::-1]
             matrices = [transpose(matrix) for matrix in reversed(matrices)]
         return cls(players, actions, tuple(map(flatten, matrices)))
@@ -80,7 +86,7 @@ class NormalFormGame:
         if len(self.players) != 2:
             raise InputError(f"this needs two players in normal form, not {len(self.players)}")
         first, second = (reshape(own, self.shape[1]) for own in self.payoffs)
-        if learner == "row":
+        if as_side(learner) == "row":
             return Game(transpose(first), transpose(second), *self.actions[::-1])
         return Game(second, first, *self.actions)
 
@@ -96,7 +102,9 @@ class NormalFormGame:
         """What each player gets in a pure profile."""
         position = 0
         for action, count in zip(profile, self.shape, strict=True):
-            position = position * count + action
+            if action not in range(count):
+                raise InputError(f"action {action}: this player's are numbered 0 to {count - 1}")
+            position = position * count + int(action)
         return tuple(own[position] for own in self.payoffs)
 
     def uniform_payoffs(self) -> Vector:
@@ -117,7 +125,7 @@ def _flattened(array: Iterable[object], axes: int, name: str) -> tuple[tuple[int
     level: list[Any] = [array]
     for _ in range(axes):
         try:
-            lists = [[] if isinstance(part, str) else list(part) for part in level]
+            lists = [[] if isinstance(part, str | Mapping | Set) else list(part) for part in level]
         except TypeError:
             lists = [[]]
         if not all(lists) or len(set(map(len, lists))) != 1:

@@ -5,10 +5,15 @@ while the learner plays j. A payoff matrix u has the same shape. x is a mixed st
 optimizer and y one of the learner. The definitions are generic in their number type.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from fractions import Fraction
+from numbers import Real
+from typing import Any
 
 from paretomenus.exact.linear import ZERO, Matrix, N, Table, combine, dot, flatten, total, transpose
+from paretomenus.exact.numbers import as_fraction, is_data_frame
+from paretomenus.support.errors import InputError
 
 
 def product(x: Sequence[N], y: Sequence[N]) -> tuple[tuple[N, ...], ...]:
@@ -43,9 +48,14 @@ def action_payoffs(u_learner: Table[N], x: Sequence[N]) -> tuple[N, ...]:
 def best_responses(u_learner: Table[N], x: Sequence[N]) -> tuple[int, ...]:
     """Return BR_L(x): every action of the learner that earns most against the strategy x.
 
+    Ties are exact. A float means its shortest decimal, as it does in a `Game`.
+
     >>> pm.best_responses([[1, 0], [0, 1]], [0.5, 0.5])
     (0, 1)
     """
+    u_learner, [x] = _table(u_learner, "u_learner", exact=True), _table([x], "x", exact=True)
+    if len(x) != len(u_learner):
+        raise InputError(f"x: {len(x)} entries for the {len(u_learner)} rows of u_learner")
     payoffs = action_payoffs(u_learner, x)
     return tuple(j for j, own in enumerate(payoffs) if all(own >= other for other in payoffs))
 
@@ -58,6 +68,7 @@ def regret(u_learner: Table[N], profile: Table[N]) -> N:
     >>> pm.regret([[1, 0], [0, 1]], [[0, 0.5], [0.5, 0]])
     0.5
     """
+    u_learner, profile = _alike(u_learner, profile)
     best_fixed = max(action_payoffs(u_learner, optimizer_marginal(profile)))
     return best_fixed - payoff(u_learner, profile)
 
@@ -70,5 +81,31 @@ def swap_regret(u_learner: Table[N], profile: Table[N]) -> N:
     >>> pm.swap_regret([[1, 0], [0, 1]], [[0, 0.5], [0.5, 0]])
     1.0
     """
+    u_learner, profile = _alike(u_learner, profile)
     best_swap = total(max(action_payoffs(u_learner, column)) for column in transpose(profile))
     return best_swap - payoff(u_learner, profile)
+
+
+def _alike(u_learner: Table[N], profile: Table[N]) -> tuple[Table[N], Table[N]]:
+    u, phi = _table(u_learner, "u_learner"), _table(profile, "profile")
+    if (len(phi), len(phi[0])) != (len(u), len(u[0])):
+        raise InputError(f"profile is {len(phi)} × {len(phi[0])}, not {len(u)} × {len(u[0])}")
+    return u, phi
+
+
+def _table(given: Table[N], name: str, exact: bool = False) -> Table[N]:
+    if is_data_frame(given) or any(isinstance(row, str | Mapping) for row in given):
+        raise InputError(f"{name}: expected numbers in lists or an array")
+    table = [[_number(entry, exact) for entry in row] for row in given]
+    if len(set(map(len, table))) != 1:
+        raise InputError(f"{name}: expected rows of one length")
+    return table
+
+
+def _number(entry: Any, exact: bool) -> Any:
+    """NumPy's integers would wrap around. A prover's symbols pass as they are."""
+    if isinstance(entry, float) and not exact:
+        return float(entry)
+    if isinstance(entry, Fraction | str | Decimal | Real) and not isinstance(entry, int):
+        return as_fraction(entry)
+    return int(entry) if hasattr(entry, "dtype") else entry

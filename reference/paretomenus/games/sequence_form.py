@@ -18,6 +18,7 @@ from paretomenus.exact.linear import Vector, total
 from paretomenus.games.extensive_form import AnyGame, Choice, ExtensiveFormGame, with_players
 from paretomenus.games.normal_form import NormalFormGame
 from paretomenus.games.rewards import Unit
+from paretomenus.support.errors import InputError
 from paretomenus.trees.arrays import Indices, Loop, Numbers, is_exact, offsets, unsigned, zeros
 from paretomenus.trees.problem import TreeProblem
 
@@ -63,7 +64,7 @@ class SequenceForm:
 
     def utilities(self, player: int, strategies: Sequence[Numbers]) -> Numbers:
         """The player's utilities against these strategies, in the game's units."""
-        payoffs, profile = self.exact_payoffs[player], np.concatenate(strategies)
+        payoffs, profile = self.exact_payoffs[player], self._profile(strategies)
         if all(map(is_exact, strategies)):
             return payoffs.utilities(profile)
         rounded = payoffs._replace(weights=payoffs.weights.astype(float))
@@ -71,7 +72,12 @@ class SequenceForm:
 
     def reward_vector(self, player: int, strategies: Sequence[Numbers]) -> Numbers:
         """`utilities` as a learner sees them: floats, with every ⟨u, x⟩ in [−1, 1]."""
-        return self.rewards[player].utilities(np.concatenate(strategies))
+        return self.rewards[player].utilities(self._profile(strategies))
+
+    def _profile(self, strategies: Sequence[Numbers]) -> Numbers:
+        if list(map(len, strategies)) != (sizes := [problem.size for problem in self.problems]):
+            raise InputError(f"strategies: expected one for each player, of the lengths {sizes}")
+        return np.concatenate(strategies)
 
     def in_game_units(self, rewards: Iterable[float]) -> tuple[float, ...]:
         """The payoff that each player's reward stands for."""
@@ -123,8 +129,8 @@ class SequenceForm:
 def sequence_form(game: AnyGame) -> SequenceForm:
     """Return the players' decision problems, with payoffs that are linear in each strategy.
 
-    Player i's decision point j is the j-th of `game.infosets_of(i)`. In a `Game` the optimizer is
-    player 0 and the learner player 1.
+    Player i's decision point j is the j-th of `game.infosets_of(i)`. In a `Game` of matrices the
+    optimizer is player 0 and the learner player 1. One from a tree keeps the tree's players.
 
     >>> [problem.size for problem in pm.sequence_form(pm.read_game("kuhn")).problems]
     [13, 13]

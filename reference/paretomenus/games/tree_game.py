@@ -5,11 +5,12 @@ chance · x[σ] · y[τ], so each payoff is a matrix whose entries are weighted 
 """
 
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
-from paretomenus.exact.linear import ZERO, Matrix
+from paretomenus.exact.linear import ONE, ZERO, Matrix
 from paretomenus.exact.numbers import MatrixLike
 from paretomenus.games.extensive_form import ExtensiveFormGame
 from paretomenus.games.game import Game
@@ -89,19 +90,15 @@ class TreeGame(Game):
     def against(self, optimizer: MatrixLike) -> "TreeGame":
         return TreeGame(self.tree, optimizer)
 
-    def as_zero_sum(self) -> Game:
-        """A tree gives both payoffs, so they must sum to 0 already."""
-        if any(leaf.optimizer + leaf.learner for leaf in self.leaves):
-            raise InputError("zero-sum would replace the optimizer's payoffs, which are given")
-        return self
-
     def matrix(self, given: MatrixLike | ExtensiveFormGame, name: str) -> Matrix:
         """A matrix, or a tree like this one, which stands for the optimizer's payoffs in it."""
         if not isinstance(given, ExtensiveFormGame):
             return super().matrix(given, name)
-        other = given.as_game(self.tree.learner)
+        other = TreeGame(replace(given, learner=self.tree.learner))
         if (other.spaces, other.rows, other.columns) != (self.spaces, self.rows, self.columns):
             raise InputError(f"{name}: its tree must have the game's decisions, in the same order")
+        if other.at_leaves([ONE] * len(other.leaves)) != self.at_leaves([ONE] * len(self.leaves)):
+            raise InputError(f"{name}: its tree must have the game's probabilities")
         return other.optimizer_payoffs()
 
     def as_tree(self) -> ExtensiveFormGame:
