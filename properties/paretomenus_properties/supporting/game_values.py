@@ -1,7 +1,8 @@
 """What follows from a game's best-response regions: its values, and the standing assumptions."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import astuple
+from dataclasses import astuple, replace
+from fractions import Fraction
 from itertools import cycle
 from math import prod
 from unittest.mock import patch
@@ -13,8 +14,11 @@ import paretomenus as pm
 from paretomenus import Game
 from paretomenus.exact.linear import Vector
 from paretomenus.games import assumptions, regions, replies
+from paretomenus.games.building import as_tree
 from paretomenus.games.game import Spaces
+from paretomenus.games.normal_form import Side
 from paretomenus.games.region_bounds import Ceilings
+from paretomenus.games.summary import summary
 from paretomenus.games.tree_game import MAX_PURE_STRATEGIES
 from paretomenus.games.values import ZeroSum, minimax, stackelberg_profile
 from paretomenus.support.errors import AssumptionError, TooLargeError
@@ -232,6 +236,44 @@ def a_large_game_has_the_values_of_its_linear_programs(draw: Draw) -> None:
         assert weak == [j for j in range(8) if assumptions.best_incentive(core, j).lead == 0]
 
 
+@exact("lem-3.1", share=0.02, supporting=True)
+def each_of_many_tangents_is_best_around_its_own_point(draw: Draw) -> None:
+    """Column k is the tangent of p² at k/n, and is best within 1/2n of it. The last is a copy."""
+    rng, n = generator(draw), 150
+    points = np.append(np.arange(n + 1), n - 9) * Fraction(1, n)
+    u, given = np.array([-(points**2), 2 * points - points**2]), integers(rng, (2, n + 2), 999)
+    ends = np.clip([points - Fraction(1, 2 * n), points + Fraction(1, 2 * n)], 0, 1).T
+    expected = [sorted((1 - p, p) for p in own) for own in ends]
+    assert list(map(sorted, regions.corner_strategies(matrix(u), 10**4))) == expected
+    assert refuses(TooLargeError, regions.region_corners, matrix(u), n)
+    assert assumptions.weakly_dominated_actions(Game(u)) == [n - 9, n + 1]
+    best = max((x @ given[:, j], x @ u[:, j]) for j, xs in enumerate(expected) for x in xs)
+    assert astuple(pm.stackelberg(Game(u, given)))[:2] == best
+    for table in u - [[0], [1]], -u.T:
+        assert_is_saddle(pm.zero_sum(each := Game(table)), table, each.spaces)
+
+
+@exact("lem-3.1", share=0.02, supporting=True)
+def a_game_has_the_same_facts_in_each_form_and_seat(draw: Draw) -> None:
+    rng = generator(draw)
+    game = seated(rng, (Simplex(2), Simplex(3)), "copied")
+    best, means = pm.stackelberg(game), [np.array(u).mean() for u in (game.optimizer, game.learner)]
+    value, broken = pm.zero_sum(game).value, pm.broken_assumptions(game)
+    orders: dict[Side, int] = {"column": 1, "row": -1}
+    for side, order in orders.items():
+        table = pm.NormalFormGame.from_game(game, side)
+        tree = replace(as_tree(table), learner=side)
+        for form in (tree, table if side == "column" else tree.as_game()):
+            assert (pm.zero_sum(form).value, pm.broken_assumptions(form)) == (value, broken)
+            assert astuple(pm.stackelberg(form))[:2] == astuple(best)[:2]
+        for facts in summary(game, side), summary(table, side), summary(tree.as_game()):
+            assert np.array(facts["uniform_payoffs"]).tolist() == means[::order]
+        for facts in summary(game, side), summary(table, side):
+            assert facts["stackelberg"] == {"optimizer": best.optimizer, "learner": best.learner}
+            assert (facts["zero_sum_value"], facts["broken_assumptions"]) == (value, broken)
+            assert facts["actions"] == game.shape[::order]
+
+
 @exact("own-stackelberg", share=0.02, supporting=True)
 def types_that_are_alike_multiply_every_value(draw: Draw) -> None:
     """Forty types have too many pure strategies to list, and a list is never cut short."""
@@ -250,6 +292,7 @@ def types_that_are_alike_multiply_every_value(draw: Draw) -> None:
             holding = replies.strategies_holding_to(game, times * value)
             assert sorted(holding) == sorted(replies.strategies_holding_to(core, value))
         else:
+            assert len(list(replies.best_replies(blank, [Fraction(1, 2)] * game.m))) == y.count
             assert pm.stackelberg(game).optimizer == times * pm.stackelberg(core).optimizer
         with patch.object(assumptions, "MAX_PURE_STRATEGIES", 128):
             if x.count * y.count > 128:

@@ -2,55 +2,81 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from itertools import product
+from inspect import signature
 from math import exp, perm
 from typing import Any
 
 import numpy as np
 
 from paretomenus.games import examples, tree_examples
-from paretomenus.games.bundled import named_game
+from paretomenus.games.bundled import BUNDLED, FAMILIES, named_game
 from paretomenus.games.extensive_form import CHANCE, ExtensiveFormGame, as_game
 from paretomenus.games.game import Game
-from paretomenus.games.poker import kuhn_poker, leduc_poker
+from paretomenus.games.poker import kuhn_poker
+from paretomenus.trees.arrays import Numbers
 from paretomenus_properties.harness import exact, in_turn
 from paretomenus_properties.oracles.plays import Play, plays
+from paretomenus_properties.strategies.awkward import HAIR
 
-Rule = Callable[[Any, Any, int], Any]
-"""A player's payoff, of their own action, their rival's, and their seat."""
+Rule = Callable[[Any, Any, Any, dict[str, Any]], Any]
+"""A player's payoff, of their own action, their rival's, their number, and the parameters."""
 
 
-def won(own: float, rival: float) -> float:
-    return 1 if own > rival else 0.5 if own == rival else 0
+def won(own: Any, rival: Any) -> Any:
+    return Fraction(1 if own > rival else 0.5 if own == rival else 0)
 
 
 def logit(p: float, q: float, quality: float, mu: float) -> float:
     return 1 / (1 + exp((p - q) / mu) + exp((p - quality) / mu))
 
 
-DUELS: dict[str, tuple[Any, Rule]] = {
-    "bertrand": (np.arange(1, 11) / 10, lambda p, q, _: p * won(q, p)),
-    "bertrand:4,cost1=1/2,cost2=1/8,low=-1/2": (
-        [-0.5, 0, 0.5, 1],
-        lambda p, q, seat: (p - (0.5, 0.125)[seat]) * won(q, p),
+def evenly(low: Any, high: Any, size: int) -> Numbers:
+    step = (Fraction(high) - Fraction(low)) / (size - 1)
+    return np.array([Fraction(low) + k * step for k in range(size)])
+
+
+RULES: dict[str, Rule] = {
+    "bertrand": lambda p, q, cost, _: (p - cost) * won(q, p),
+    "logit": lambda p, q, cost, given: (
+        (p - cost) * logit(p, q, given.get("quality", 2), given.get("mu", 0.25))
     ),
-    "logit": (np.linspace(1.4277, 1.9702, 15), lambda p, q, _: (p - 1) * logit(p, q, 2, 0.25)),
-    "logit:3,cost1=2,cost2=0,quality=3,mu=2,low=1,high=5": (
-        [1, 3, 5],
-        lambda p, q, seat: (p - (2, 0)[seat]) * logit(p, q, 3, 2),
-    ),
-    "cournot": (range(13), lambda a, b, _: a * max(12 - a - b, 0)),
-    "cournot:5,cost1=1,cost2=2,demand=6": (
-        range(5),
-        lambda a, b, seat: a * (max(6 - a - b, 0) - 1 - seat),
-    ),
-    "first-price": (range(10), lambda a, b, _: (10 - a) * won(a, b)),
-    "first-price:4,value1=0,value2=2": (range(4), lambda a, b, seat: (2 * seat - a) * won(a, b)),
-    "all-pay": (range(10), lambda a, b, _: 10 * won(a, b) - a),
-    "all-pay:4,value1=0,value2=2": (range(4), lambda a, b, seat: 2 * seat * won(a, b) - a),
-    "traveller:21": (range(2, 23), lambda a, b, _: min(a, b) + 2 * np.sign(b - a)),
-    "traveller:3,reward=7": (range(2, 5), lambda a, b, _: min(a, b) + 7 * np.sign(b - a)),
+    "cournot": lambda a, b, cost, given: a * (max(given.get("demand", 12) - a - b, 0) - cost),
+    "first-price": lambda a, b, value, _: (value - a) * won(a, b),
+    "all-pay": lambda a, b, value, _: value * won(a, b) - a,
+    "traveller": lambda a, b, reward, _: min(a, b) + reward * ((b > a) - (b < a)),
 }
+ODD = Fraction(7, 3) + HAIR
+DUELS: list[tuple[str, dict[str, Any], Any, tuple[Any, Any]]] = [
+    ("bertrand", {}, evenly("1/10", 1, 10), (0, 0)),
+    ("bertrand", {"size": 4, "cost1": ODD, "cost2": -1, "low": 0}, evenly(0, 1, 4), (ODD, -1)),
+    ("bertrand", {"cost2": 1, "size": 3}, evenly("1/3", 1, 3), (0, 1)),
+    ("bertrand", {"size": 3, "cost1": 1, "low": -ODD}, evenly(-ODD, 1, 3), (1, 0)),
+    ("logit", {}, evenly("1.4277", "1.9702", 15), (1, 1)),
+    (
+        "logit",
+        {"size": 3, "cost1": 2, "quality": 3, "mu": 2, "low": 0, "high": 5},
+        evenly(0, 5, 3),
+        (2, 1),
+    ),
+    (
+        "logit",
+        {"size": 5, "cost1": 0, "cost2": 0, "quality": 0, "mu": 0.01, "low": -2, "high": 0},
+        evenly(-2, 0, 5),
+        (0, 0),
+    ),
+    ("cournot", {}, range(13), (0, 0)),
+    ("cournot", {"size": 5, "cost1": 1, "cost2": ODD, "demand": 2 * ODD}, range(5), (1, ODD)),
+    ("cournot", {"size": 3, "cost1": -1, "demand": 0}, range(3), (-1, 0)),
+    *((name, {}, range(10), (10, 10)) for name in ("first-price", "all-pay")),
+    *(
+        (name, {"size": 4, "value1": 0, "value2": ODD}, range(4), (0, ODD))
+        for name in ("first-price", "all-pay")
+    ),
+    *((name, {"size": 3, "value2": 0}, range(3), (3, 0)) for name in ("first-price", "all-pay")),
+    ("traveller", {"size": 21}, range(2, 23), (2, 2)),
+    *(("traveller", {"size": 3, "reward": r}, range(2, 5), (r, r)) for r in (0, -1, 3 * ODD)),
+]
+"""A family, its parameters, the actions, and each player's cost, value or reward."""
 
 
 def named(name: str) -> Game:
@@ -59,39 +85,52 @@ def named(name: str) -> Game:
     return as_game(game)
 
 
-def assert_pays(game: Game, optimizer: Any, learner: Any) -> None:
-    found = np.array([game.optimizer, game.learner], float)
+def assert_pays(game: Game, optimizer: Any, learner: Any, error: float = 0) -> None:
+    found = np.array([game.optimizer, game.learner])
     assert found.shape[1:] == np.shape(learner)
-    assert np.allclose(found, np.array([optimizer, learner], float), rtol=0, atol=1e-11)
+    assert (
+        abs(found - np.frompyfunc(Fraction, 1, 1)(np.array([optimizer, learner], object))).max()
+        <= error
+    )
 
 
 @exact("lem-3.1", supporting=True)
 def each_family_pays_by_its_rule() -> None:
-    for name, (grid, rule) in in_turn(DUELS.items()):
-        first, second = (np.array([[rule(a, b, k) for b in grid] for a in grid]) for k in (0, 1))
-        assert_pays(named(name), first, second.T)
+    for name, given, grid, numbers in in_turn(DUELS):
+        first, second = (
+            np.array([[RULES[name](a, b, k, given) for b in grid] for a in grid], object)
+            for k in numbers
+        )
+        settings = ", ".join(f"{key}={value}" for key, value in given.items())
+        game = named(f"{name}:{settings}" if given else name)
+        assert_pays(game, first, second.T, error=1e-11 * (name == "logit"))
+        assert game == FAMILIES[name].build(**given)
+        assert game.rows == game.columns == tuple(map(str, grid))
+    assert signature(FAMILIES["traveller"].build).parameters["size"].default == len(range(2, 101))
 
-    kinds, bids = np.repeat([1, 2, 3], 4) / 3, np.tile(range(4), 3)
+    kinds, bids = np.repeat([1, 2, 3], 4) * Fraction(1, 3), np.tile(range(4), 3)
     wins = np.array([[won(a, b) for b in bids.tolist()] for a in bids.tolist()])
     for name, paying in ("first-price", wins), ("all-pay", 1):
-        first, second = ((v * kinds[:, None] * wins - bids[:, None] * paying) / 9 for v in (5, 4))
-        assert_pays(named(f"{name}:4,value1=5,types=3"), first, second.T)
+        first, second = ((v * kinds[:, None] * wins - bids[:, None] * paying) / 9 for v in (ODD, 4))
+        assert_pays(named(f"{name}:4,value1={ODD},types=3"), first, second.T)
     auction = tree_examples.first_price_auction([3, 6, 9], [1, 2, 3], range(4)).as_game()
     assert auction.learner == named("first-price:4,value2=3,types=3").learner
     assert auction.optimizer == named("first-price:4,value1=9,types=3").optimizer
 
     for name, (m, n) in ("linear-contract", (2, 10)), ("linear-contract:3,shares=5", (5, 3)):
-        share, effort = np.meshgrid(np.linspace(0, 1, m), np.linspace(0, 1, n), indexing="ij")
+        share, effort = np.meshgrid(evenly(0, 1, m), evenly(0, 1, n), indexing="ij")
         assert_pays(named(name), (1 - share) * effort, share * effort - effort**2 / 2)
+        assert named(name).rows + named(name).columns == tuple(map(str, [*share.T[0], *effort[0]]))
 
-    for name, size, types in ("buyer", 1, 3), ("buyer:2,types=2", 2, 2), ("buyer:1,types=5", 1, 5):
+    for size, types in (1, 3), (2, 2), (1, 5), (3, 1):
+        game = named("buyer" if (size, types) == (1, 3) else f"buyer:{size},types={types}")
         values = 2.0 ** np.arange(1 - types, 1)
         chances = -np.diff(values[0] / values, append=0)  # Each value, as a price, earns the same.
-        offers = np.array([(0, *menu) for menu in product(range(3), repeat=size)])
-        taken = offers[:, list(product(range(size + 1), repeat=types))]  # Closed, free or paid.
-        assert_pays(
-            named(name), (taken == 2) @ chances, ((taken > 0) * values - (taken == 2)) @ chances
-        )
+        offers = np.array([f"closed/{menu}".split("/") for menu in game.rows])
+        taken = offers[:, [list(map(int, plan.split("/"))) for plan in game.columns]]
+        sold, paid = taken != "closed", taken == "paid"
+        assert (len(set(game.rows)), len(set(game.columns))) == (3**size, (size + 1) ** types)
+        assert_pays(game, paid @ chances, (sold * values - paid) @ chances)
 
 
 @exact("thm-5.1", supporting=True)
@@ -101,9 +140,11 @@ def the_examples_are_as_they_are_described() -> None:
     assert examples.CONTRACT.learner == Game(contract).learner
     assert examples.MAX_PERTURBATION * 100 == 1
     perturbed = examples.perturbed_contract(epsilons.tolist())
-    assert perturbed.learner == Game(contract + epsilons.reshape(3, 2).T).learner
+    assert perturbed == Game(contract + epsilons.reshape(3, 2).T, None, "NY", "ABC")
     beats = (np.arange(3) - np.arange(3)[:, None] + 1) % 3 - 1
     assert_pays(examples.ROCK_PAPER_SCISSORS, -beats, beats)
+    rps = examples.ROCK_PAPER_SCISSORS
+    assert rps.rows == rps.columns == ("Rock", "Paper", "Scissors")
     agree = [[(a != b) == (s and t) for t, b in np.ndindex(2, 2)] for s, a in np.ndindex(2, 2)]
     trees: dict[Callable[[], ExtensiveFormGame], tuple[Any, Any]] = {
         tree_examples.opt_out: ([[0] * 5, [0, 0, 0, 0, 1]], [[-1, -1, 0, 3, 0], [3, 2, 0, -1, 0]]),
@@ -119,6 +160,31 @@ def the_examples_are_as_they_are_described() -> None:
         assert_pays(build().as_game(), *payoffs)
 
 
+@exact("thm-5.1", supporting=True)
+def each_bundled_game_is_the_one_that_it_names() -> None:
+    tables: dict[str, tuple[Any, Any, str]] = {
+        "contract": ([[0, 0.5, 1], [0, 0, 0]], examples.CONTRACT.learner, "N Y A B C"),
+        "strategizing": (
+            [[0, 0, -1], [0, 0, 1]],
+            [[0.25, -1, 0], [-1, 1, 0]],
+            "Top Bottom Left Mid Right",
+        ),
+        "chicken": ([[0, 0], [1, -5]], [[0, 1], [0, -5]], "Stop Go Stop Go"),
+        "signals": (
+            np.divide([[3, 0, 0, 0], [0, 0, 2, 2], [3, 2, 0, 0], [0, 0, 3, 1]], 2),
+            np.divide([[0, 2, 0, 0], [0, 0, 1, 3], [3, 0, 0, 0], [0, 0, 3, 3]], 2),
+            "good: X good: Y bad: X bad: Y X: left X: right Y: left Y: right",
+        ),
+    }
+    for name, (optimizer, learner, actions) in in_turn(tables.items()):
+        assert_pays(game := named(name), optimizer, learner)
+        assert " ".join(game.rows + game.columns) == actions
+    assert named("rock-paper-scissors") == examples.ROCK_PAPER_SCISSORS
+    trees = {"opt-out": tree_examples.opt_out(), "kuhn": kuhn_poker(), "kuhn3": kuhn_poker(3)}
+    assert all(named_game(name) == tree for name, tree in trees.items())
+    assert set(BUNDLED) == {*tables, *trees, "rock-paper-scissors", "leduc"}
+
+
 def assert_each_sees_their_card_and_the_table(listed: list[Play], players: int) -> None:
     views = {
         (move.player, move.knows, play.moves[move.player].action, *seen[players:k])
@@ -132,7 +198,9 @@ def assert_each_sees_their_card_and_the_table(listed: list[Play], players: int) 
 
 @exact("phi-cfr", supporting=True)
 def kuhn_poker_pays_by_its_rules() -> None:
-    for players, deck, rake in in_turn([(2, None, 0), (3, None, 0), (2, 11, 1), (3, 3, 2)]):
+    for players, deck, rake in in_turn(
+        [(2, None, 0), (3, None, 0), (2, 11, 1), (3, 3, 2), (4, 4, 9)]
+    ):
         game = kuhn_poker(players, deck, rake) if deck else kuhn_poker(players)
         listed, deals = plays(game), perm(deck or players + 1, players)
         assert len(listed) == deals * (1 + players * 2 ** (players - 1))
@@ -147,13 +215,15 @@ def kuhn_poker_pays_by_its_rules() -> None:
             assert payoffs == tuple(
                 pot * (k == winner) - 1 - (k in betting) for k in range(players)
             )
-            assert chance * deals == 1
+            assert chance * deals == 1 and len({move.action for move in moves[:players]}) == players
 
 
 @exact("phi-cfr", supporting=True)
 def leduc_poker_pays_by_its_rules() -> None:
     """A round ends in one of four folds, or in one of five calls."""
-    listed = plays(leduc_poker())
+    game = named_game("leduc")
+    assert isinstance(game, ExtensiveFormGame)
+    listed = plays(game)
     assert len(listed) == 6 * 5 * (4 + 5 * 4 * (4 + 5))
     assert_each_sees_their_card_and_the_table(listed, 2)
     for chance, moves, payoffs in listed:

@@ -16,10 +16,12 @@ from paretomenus.games import profile_space, profiles
 from paretomenus.games.regions import quick_swap_regret
 from paretomenus.games.rewards import learner_rewards, learner_unit
 from paretomenus.games.values import Outcome
+from paretomenus.support.errors import TooLargeError
 from paretomenus.trees.arrays import Numbers
 from paretomenus.trees.spaces import Simplex, StrategyPolytope
 from paretomenus_properties.harness import Draw, exact, generator, in_turn
 from paretomenus_properties.oracles.polyhedra import pure, rays
+from paretomenus_properties.oracles.refusals import refuses
 from paretomenus_properties.strategies.awkward import (
     HAIR,
     PAYOFFS,
@@ -97,7 +99,7 @@ def rewards_are_the_payoffs_moved_towards_zero_and_scaled(draw: Draw) -> None:
     flat = Game(
         [np.repeat([Fraction(3, 10), Fraction(1, 2), Fraction(1, 5)], 2)] * 2, spaces=spaces
     )
-    signed = [Game([[sign * 3, sign * 5]]) for sign in (1, -1)]
+    signed = [Game([[unit * 3, unit * 5]]) for unit in (1, -1, HAIR**20, -(HAIR**-20))]
     for game in in_turn([*awkward_games(rng, 4), *games_on_trees(rng), *signed, flat]):
         xs, ys = map(pure, game.spaces)
         assert (xs @ np.array(game.mass, int) @ ys.T == 1).all()
@@ -183,3 +185,4 @@ def a_part_of_the_profiles_has_the_vertices_of_its_inequalities(draw: Draw) -> N
         expected = rays(cut.size, [*equations, *facets, *drawn])
         assert sorted(primitive(flatten(phi)) for phi in found) == sorted(expected.values())
         assert all(profiles.payoff(game.mass, phi) == 1 for phi in found)
+        assert refuses(TooLargeError, profile_space.profile_corners, game, [], len(listed) - 1)

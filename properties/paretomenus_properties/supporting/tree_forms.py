@@ -1,18 +1,18 @@
 """A game pays the same in each form: as written, as a tree, in sequence form, and as matrices."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import product
 from math import prod
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from paretomenus import Game, NormalFormGame, bayesian_game, sequence_form
+from paretomenus.exact.linear import negated
 from paretomenus.games.bayesian import Labels
 from paretomenus.games.building import Chance, Decision, Tree, as_tree, build_tree
 from paretomenus.games.extensive_form import (
@@ -23,8 +23,9 @@ from paretomenus.games.extensive_form import (
     as_game,
     with_players,
 )
-from paretomenus.games.names import labels_of
+from paretomenus.games.names import numbered
 from paretomenus.games.normal_form import Side
+from paretomenus.games.summary import summary
 from paretomenus.games.tree_game import TreeGame
 from paretomenus.support.errors import AssumptionError, InputError
 from paretomenus.trees.arrays import Numbers
@@ -100,6 +101,7 @@ def assert_has_these_plays(rng: Generator, game: AnyGame, tree: ExtensiveFormGam
         each.flow(each.local(weights)) for each, weights in zip(form.problems, local, strict=True)
     ]
     reach = [[xs[i][paths[i][-1]] for i in players] for paths in own]
+    whole = [each.best_response(x)[1] for each, x in zip(form.problems, xs, strict=True)]
     floats, values, rewards = [x.astype(float) for x in xs], [], []
     for i in players:
         paid, utilities = [play.payoffs[i] for play in listed], np.zeros((2, len(xs[i])), object)
@@ -108,17 +110,24 @@ def assert_has_these_plays(rng: Generator, game: AnyGame, tree: ExtensiveFormGam
         for play, paths, odds, u in zip(listed, own, reach, paid, strict=True):
             others = play.chance * prod(odds[:i] + odds[i + 1 :])
             utilities[:, paths[i][-1]] += others * u, others * (u - origin) / scale
-        assert form.utilities(i, xs).tolist() == utilities[0].tolist()
+        exactly = form.utilities(i, xs)
         rounded = form.utilities(i, [*xs[:-1], floats[-1]]), form.reward_vector(i, floats)
+        narrow = form.utilities(i, [x.astype(np.int8) for x in whole])
+        assert np.allclose(narrow, form.utilities(i, whole).astype(float), rtol=1e-12, atol=1e-12)
+        form.reward_vector(i, [0 * x for x in floats])  # A later answer alters no earlier one.
+        assert exactly.tolist() == utilities[0].tolist()
         assert np.allclose(rounded, utilities.astype(float), rtol=1e-12, atol=1e-12)
         values.append(xs[i] @ utilities[0])
         rewards.append(floats[i] @ rounded[1])
     assert np.allclose(form.in_game_units(rewards), np.array(values, float), rtol=1e-12, atol=1e-12)
+    assert refuses(InputError, form.utilities, 0, [np.append(x, x) for x in xs])
+    assert form.players == tree.players and form.is_normal_form == (game is not tree)
+    assert refuses(InputError, as_game, game) == (len(players) != 2)
 
     if len(players) == 2:
         for side, seats in SEATS.items():
-            matrices = tree.as_game(side)
-            assert isinstance(matrices, TreeGame)
+            matrices = replace(tree, learner="row" if side == "column" else "column").as_game(side)
+            assert isinstance(matrices, TreeGame) and matrices.is_tree
             spaces = zip(seats, matrices.spaces, strict=True)
             x, y = (xs[seat][space.terminals] for seat, space in spaces)
             assert [x @ u @ y for u in (matrices.optimizer, matrices.learner)] == [
@@ -136,7 +145,8 @@ def assert_takes_other_payoffs(game: Game, tree: ExtensiveFormGame) -> None:
     nodes = (Node(k, (*u, *(-v for v in u))) for (k, _), u in zip(tree.nodes, first, strict=True))
     opposed = replace(tree, nodes=tuple(nodes), learner="column")
     rival = opposed.as_game(tree.learner)
-    assert as_game(tree) == game and with_players(game) == tree and rival.as_zero_sum() == rival
+    assert as_game(tree) == game == as_game(with_players(game)) and with_players(game) == tree
+    assert rival.as_zero_sum() == rival
     assert game.optimizer_payoffs(opposed) == rival.optimizer
     other = game.against(rival.learner)
     assert (other.learner, other.optimizer, other.spaces) == (
@@ -144,8 +154,9 @@ def assert_takes_other_payoffs(game: Game, tree: ExtensiveFormGame) -> None:
         rival.learner,
         game.spaces,
     )
-    assert refuses(InputError, other.as_tree) == (other.optimizer != game.optimizer)
-    assert refuses(InputError, game.as_zero_sum) == any(sum(play.payoffs) for play in plays(tree))
+    assert refuses(InputError, with_players, other) == (other.optimizer != game.optimizer)
+    for each in game, other, rival.against(rival.learner), game.against(negated(game.learner)):
+        assert refuses(InputError, each.as_zero_sum) == (each.optimizer != negated(each.learner))
 
 
 def written_trees(rng: Generator) -> Iterator[Tree]:
@@ -195,34 +206,35 @@ def a_tree_pays_in_every_form_what_its_plays_do(draw: Draw) -> None:
         }
         assert tree.uniform_payoffs() == tuple(expected(listed, evenly))
         assert tree.forgetful_players == forgetful_players(listed, len(tree.players))
+        facts, sets = summary(tree), {move[:2] for play in listed for move in play.moves}
+        assert (facts["leaves"], facts["perfect_recall"]) == (
+            len(listed),
+            not tree.forgetful_players,
+        )
+        assert facts["nodes"] == len(
+            {play.moves[:k] for play in listed for k in range(len(play.moves) + 1)}
+        )
+        assert facts["information_sets"] == [
+            sum(i == player for i, _ in sets) for player in range(len(tree.players))
+        ]
         assert refuses(AssumptionError, sequence_form, tree) == bool(tree.forgetful_players)
         if is_followed_up and not tree.forgetful_players:
             assert_has_these_plays(rng, tree, tree)
-
-
-@dataclass
-class Frame:
-    """As much of a DataFrame as a game reads: a table's rows and columns, in another order."""
-
-    table: Numbers
-    index: list[int]
-    columns: list[int]
-
-    def to_numpy(self) -> Numbers:
-        return self.table[np.ix_(self.index, self.columns)]
-
-    def __iter__(self) -> Iterator[Any]:
-        return (SimpleNamespace(to_numpy=column.copy) for column in self.to_numpy().T)
 
 
 @exact("phi-cce-from-regret", share=0.02, supporting=True)
 def a_table_pays_in_every_form_what_its_arrays_say(draw: Draw) -> None:
     rng = generator(draw)
     for shape in in_turn([(3,), (2, 3), (3, 3), (7, 1), (2, 3, 4), (2, 1, 3, 2)]):
-        arrays = integers(rng, (len(shape), *shape), 9)
+        arrays = integers(rng, (len(shape), *shape), 9) * (HAIR if shape == (2, 3) else 1)
+        arrays[0] += (shape == (3, 3)) / HAIR
         game = NormalFormGame.from_arrays(*arrays)
         listed = [tuple(arrays[:, *profile]) for profile in np.ndindex(shape)]
         assert list(map(game.payoffs_at, game.profiles())) == listed
+        assert all(
+            refuses(InputError, game.payoffs_at, [0] * (len(shape) - 1) + [k])
+            for k in (-1, shape[-1])
+        )
         assert game.uniform_payoffs() == tuple(np.sum(listed, axis=0) / len(listed))
         assert [play.payoffs for play in plays(as_tree(game))] == listed
         assert_has_these_plays(rng, game, as_tree(game))
@@ -234,15 +246,21 @@ def a_table_pays_in_every_form_what_its_arrays_say(draw: Draw) -> None:
             assert Game(u).as_zero_sum() == roles.against(-u) == Game(u, -u)
             assert refuses(InputError, roles.as_zero_sum) == (u + given).any()
             assert roles.optimizer_payoffs(-given) == Game(-given).learner
-            mine, theirs = (
-                Frame(table, *(rng.permutation(count).tolist() for count in table.shape))
-                for table in (u, given)
-            )
-            matched = replace(mine, table=given).to_numpy()
-            assert Game(mine, theirs) == Game(mine.to_numpy(), matched, *labels_of(mine))
-            assert NormalFormGame.from_arrays(mine, theirs).payoffs[1] == tuple(matched.flat)
-            named = Game(u, None, [*roles.rows], [*roles.columns])
-            assert named.optimizer_payoffs(mine) == roles.learner
+            assert roles.optimizer_payoffs(0 * u) == Game(u, 0 * u).optimizer == Game(0 * u).learner
+            assert refuses(InputError, Game(u, 0 * u).as_zero_sum) == u.any()
+
+
+@exact("phi-cce-from-regret", share=0.02, supporting=True)
+def a_form_has_room_for_many_leaves(draw: Draw) -> None:
+    """It has over 2¹⁶. Integers stand in for the Fractions, which would be slow."""
+    rng, count = generator(draw), 66_000
+    paid, xs = rng.integers(1, 10, count).tolist(), [np.ones(2), rng.random(1 + count)]
+    game = NormalFormGame(("", ""), (numbered(1), numbered(count)), (paid, paid))
+    form = replace(sequence_form(game), chance=tuple(np.ones(count, int).tolist()))
+    assert np.isclose(form.utilities(0, xs)[1], xs[1][1:] @ paid, rtol=1e-12)
+    assert form.utilities(1, xs)[1:].tolist() == paid
+    wide = replace(game, actions=(numbered(660), numbered(100)))
+    assert wide.payoffs_at(list(np.array([99, 99], np.int8)))[0] == paid[9999]
 
 
 NAMES = ["111", "11", "1"]
@@ -264,7 +282,7 @@ def ways_to_write(rng: Generator, types: tuple[int, ...]) -> Iterator[tuple[Numb
     independent = np.reshape([prod(odds) for odds in product(*own)], types)
     yield independent, [dict(zip(NAMES, odds, strict=False)) for odds in own], None
     weights = abs(integers(rng, types, 5)) + 1
-    weights.flat[1] *= sorted(types)[-2] == 1  # These types never meet, if each still occurs.
+    weights.flat[1] *= sorted((1, *types))[-2] == 1  # These types never meet, if each still occurs.
     prior = weights / weights.sum()
     yield prior, lists, by_name(rng, prior.tolist())
 
@@ -277,7 +295,7 @@ def looked_up(paid: Numbers, types: Labels, actions: Labels) -> Any:
 def a_bayesian_game_draws_types_and_shows_each_player_their_own(draw: Draw) -> None:
     """The first player's type k has 1 + k actions. Payoffs come as a function or as a table."""
     rng = generator(draw)
-    for types in (2, 2), (3, 2), (1, 3), (2, 1, 2):
+    for types in (3,), (2, 2), (3, 2), (1, 3), (2, 1, 2), (2, 3, 2):
         others, table = [2] * (len(types) - 1), np.empty(types, object)
         paid = integers(rng, (*types, 3, *others, len(types)), 9)
         for state in np.ndindex(types):
