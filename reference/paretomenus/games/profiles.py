@@ -8,7 +8,6 @@ optimizer and y one of the learner. The definitions are generic in their number 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from numbers import Real
 from typing import Any
 
 from paretomenus.exact.linear import ZERO, Matrix, N, Table, combine, dot, flatten, total, transpose
@@ -106,6 +105,8 @@ def _number(entry: Any, exact: bool) -> Any:
     """NumPy's integers would wrap around. A prover's symbols pass as they are."""
     if isinstance(entry, float) and not exact:
         return float(entry)
-    if isinstance(entry, Fraction | str | Decimal | Real) and not isinstance(entry, int):
+    if type(entry) is Fraction or isinstance(entry, str | Decimal | float):
         return as_fraction(entry)
-    return int(entry) if hasattr(entry, "dtype") else entry
+    if (dtype := getattr(entry, "dtype", None)) is None:
+        return entry
+    return as_fraction(entry) if dtype.kind == "f" else int(entry)
