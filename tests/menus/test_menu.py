@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 import paretomenus as pm
 from paretomenus.games.examples import CONTRACT
+from paretomenus.games.tree_examples import avoidable_choice
+from paretomenus.menus.least import least_menu
 from paretomenus_properties.oracles import solver
 from paretomenus_properties.strategies.games import games, profiles
 from paretomenus_properties.strategies.menus import points_of, polytopes
@@ -49,3 +51,41 @@ def test_hausdorff_distance_from_an_edge_to_a_triangle():
 def test_bad_menus_are_refused(build, matrices, message):
     with pytest.raises(pm.InputError, match=message):
         build(CONTRACT, matrices)
+
+
+def test_a_hull_grows_only_by_a_profile_outside_it():
+    menu = pm.hull(pm.Game([[1, 0]]), [[[1, 0]], [[0, 1]]])
+    assert sorted(menu.with_vertex([[0.5, 0.5]]).vertices) == [((0, 1),), ((1, 0),)]
+    with pytest.raises(pm.InputError, match="sum to 1"):
+        menu.with_vertex([[3, 2]])
+
+
+def test_a_designed_menu_takes_no_profile_with_regret():
+    menu = pm.design(CONTRACT, [(1, CONTRACT.learner)]).menu
+    with pytest.raises(pm.InputError, match="regret"):
+        menu.with_vertex([[0, 0, 1], [0, 0, 0]])
+
+
+def test_the_kept_vertices_cannot_be_changed():
+    assert isinstance(pm.no_swap_regret_menu(pm.read_game("signals")).vertices, tuple)
+
+
+def test_a_belief_is_read_as_it_comes_and_its_weights_are_relative():
+    optimizers = CONTRACT.learner, [[-u for u in row] for row in CONTRACT.learner]
+
+    def in_one_list():
+        rows = []
+        for rows[:] in optimizers:
+            yield 1, rows
+
+    expected = pm.design(CONTRACT, [(1, u) for u in optimizers]).learner
+    assert expected == Fraction(1, 4)  # The friend gives 1/2, and the foe 0.
+    assert pm.design(CONTRACT, in_one_list()).learner == expected
+    assert pm.design(CONTRACT, pm.Belief((1, 1), optimizers)).learner == expected
+
+
+def test_a_comparison_on_the_leaves_takes_them_from_either_game():
+    tree = avoidable_choice().as_game()
+    least, nsr = least_menu(pm.Game(tree.learner)).menu, pm.no_swap_regret_menu(tree)
+    assert pm.compare(least, nsr, "leaf").relation == "equal"
+    assert pm.compare(nsr, least, "leaf").relation == "equal"

@@ -28,7 +28,7 @@ NAME = "the designed menu"
 
 @dataclass(frozen=True)
 class Belief:
-    """A distribution over optimizers' payoffs: Appendix B's generalised optimizer.
+    """A distribution over optimizers' payoffs: Appendix B's generalised optimizer. `of` builds one.
 
     >>> pm.Belief.of(pm.Game([[1, 0]]), [(1, [[0, 1]]), (3, [[1, 0]])]).weights
     (Fraction(1, 4), Fraction(3, 4))
@@ -40,17 +40,17 @@ class Belief:
     @classmethod
     def of(cls, game: AnyGame, entries: Iterable[tuple[NumberLike, MatrixLike]]) -> "Belief":
         """From (weight, u_O) pairs. Weights are relative: they are scaled to sum to 1."""
-        game, pairs = as_game(game), list(entries)
+        game = as_game(game)
+        pairs = [
+            (weight, game.matrix(u, f"optimizer {position}"))
+            for position, (weight, u) in enumerate(entries, start=1)
+        ]
         if len(pairs) > MAX_OPTIMIZERS:
             raise TooLargeError(f"{len(pairs)} optimizers pass the limit of {MAX_OPTIMIZERS}")
         weights = as_vector([weight for weight, _ in pairs], "weights")
         if min(weights) < 0 or not any(weights):
             raise InputError("weights must be non-negative, and not all 0")
-        optimizers = (
-            game.matrix(u, f"optimizer {position}")
-            for position, (_, u) in enumerate(pairs, start=1)
-        )
-        return cls(normalized(weights), tuple(optimizers))
+        return cls(normalized(weights), tuple(u for _, u in pairs))
 
     def learner_value(self, menu: Menu) -> Fraction:
         """V_L(M, O): the learner's expected payoff."""
@@ -93,8 +93,9 @@ def design(game: AnyGame, belief: Belief | Iterable[tuple[NumberLike, MatrixLike
     """
     game = as_game(game)
     full = no_swap_regret_menu(game)
-    if not isinstance(belief, Belief):
-        belief = Belief.of(game, belief)
+    if isinstance(belief, Belief):
+        belief = zip(belief.weights, belief.optimizers, strict=True)
+    belief = Belief.of(game, belief)
     weak = weakly_dominated_actions(game)
     least, is_best = least_menu(game) if weak else (full, True)
     # An offer worth only U_ZS does no better than the least menu, and Theorem 4.1 forbids it.

@@ -19,6 +19,7 @@ from paretomenus.exact.linear import (
 from paretomenus.exact.lp import LinearProgram, weighted_sum
 from paretomenus.games.game import Game
 from paretomenus.games.profiles import best_responses, payoff
+from paretomenus.games.tree_game import TreeGame
 from paretomenus.menus.extended import Extended
 from paretomenus.menus.leaves import OnLeaves, Optimizers, leaves_seen
 from paretomenus.menus.left_out import best_left_out
@@ -82,7 +83,8 @@ def compare(first: Menu, second: Menu, optimizers: Optimizers = "bilinear") -> C
     for menu in first, second:
         if isinstance(menu, Measured):
             return menu.measured_comparison(first, second)
-    if leaves := leaves_seen(first.game, optimizers):
+    with_leaves = first.game if isinstance(first.game, TreeGame) else second.game
+    if leaves := leaves_seen(with_leaves, optimizers):
         seen = compare(OnLeaves(first, leaves), OnLeaves(second, leaves))
         ahead, behind = (
             u and leaves.matrix(u) for u in (seen.first_better_at, seen.second_better_at)

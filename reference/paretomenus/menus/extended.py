@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from paretomenus.exact.linear import Matrix, flatten
 from paretomenus.exact.lp import Linear, LinearProgram, summed, weighted_sum
+from paretomenus.exact.numbers import MatrixLike
 from paretomenus.games.game import Game
 from paretomenus.menus.least import WithActions
-from paretomenus.menus.menu import Hull, Menu
+from paretomenus.menus.menu import Hull, Menu, hull
 from paretomenus.menus.no_regret import no_regret_menu
 from paretomenus.menus.no_swap_regret import no_swap_regret_menu
 from paretomenus.support.budget import in_time
+from paretomenus.support.errors import InputError
 
 
 class Extended(Menu):
@@ -22,7 +24,8 @@ class Extended(Menu):
         name: str = Menu.name,
         least: WithActions | None = None,
     ) -> None:
-        assert all(map(no_regret_menu(game)._holds, added))
+        if not all(map(no_regret_menu(game)._holds, added)):
+            raise InputError("a profile with regret cannot be added to this menu; use `hull`")
         self.game, self.name, self.least = game, name, least
         self.base = least or no_swap_regret_menu(game)
         self.between_regret_menus = self.base.between_regret_menus
@@ -34,8 +37,8 @@ class Extended(Menu):
     def _without(self, profile: Matrix) -> "Extended":
         return self._with([other for other in self.added if other != profile])
 
-    def with_vertex(self, profile: Matrix) -> "Extended":
-        return self._with([*self.added, profile])
+    def with_vertex(self, profile: MatrixLike) -> "Extended":
+        return self._with([*self.added, *hull(self.game, [profile]).points])
 
     def list_vertices(self, limit: int) -> Sequence[Matrix]:
         # The vertices of M_NSR are vertices of M_NR, so only an added profile can fail to be one.

@@ -87,7 +87,8 @@ class Menu(Displayed, ABC):
 
     @cached_property
     def vertices(self) -> Sequence[Matrix]:
-        return self.list_vertices(MAX_RAYS)
+        listed = self.list_vertices(MAX_RAYS)
+        return tuple(listed) if isinstance(listed, list) else listed
 
     def vertex(self, *objectives: Matrix) -> Matrix:
         """As `maximize`, and sure to be a vertex even where the menu is a projection."""
@@ -264,18 +265,21 @@ class Hull(Menu):
     def surely_contains(self, other: Menu) -> bool:
         return isinstance(other, Hull) and other._listed <= self._listed
 
-    def with_vertex(self, profile: Matrix) -> "Hull":
-        """The hull of this menu and a profile outside it."""
-        cells = [(i, j) for i, row in enumerate(profile) for j, weight in enumerate(row) if weight]
+    def with_vertex(self, profile: MatrixLike) -> "Hull":
+        """The hull of this menu and one more profile."""
+        [point] = hull(self.game, [profile]).points
+        if self._holds(point):
+            return self
+        cells = [(i, j) for i, row in enumerate(point) for j, weight in enumerate(row) if weight]
 
         def is_covered(vertex: Matrix) -> bool:
             """Only a vertex with weight on all of the profile's cells can be a mixture of it."""
             return all(vertex[i][j] for i, j in cells) and vertex in Hull(
-                self.game, [profile, *(other for other in self.vertices if other is not vertex)]
+                self.game, [point, *(other for other in self.vertices if other is not vertex)]
             )
 
         kept = [vertex for vertex in self.vertices if not is_covered(vertex)]
-        return Hull(self.game, [*kept, profile], self.complete, extreme=True)
+        return Hull(self.game, [*kept, point], self.complete, extreme=True)
 
     @cached_property
     def _listed(self) -> frozenset[Matrix]:
