@@ -118,6 +118,16 @@ def assert_dominates(better: Menu, menu: Menu, best: Sequence[Matrix]) -> None:
     assert len(menu.vertices) > FEW_VERTICES or solver.dominates(better, menu)
 
 
+def assert_is_a_menu(menu: Menu, lost: Sequence[Matrix]) -> None:
+    """Its vertices meet Theorem 3.3's condition. In particular each lost x still has an answer."""
+    game, view = menu.game, View(menu.game, "bilinear")
+    listed = Hull(game, menu.vertices, extreme=True)
+    assert pm.feasibility(listed).feasible
+    for vertex in lost:
+        assert view.leeway(listed, vertex, marginals(game, vertex)[0]) == 1
+    assert not menu.between_regret_menus or pm.no_swap_regret_menu(game) <= listed
+
+
 def assert_is_certified(menu: Menu, verdict: Optimality) -> None:
     """Result P.1, for a polytope that is a menu. Only a verdict that is hard may be withheld."""
     game, view = menu.game, View(menu.game, verdict.optimizers)
@@ -127,12 +137,14 @@ def assert_is_certified(menu: Menu, verdict: Optimality) -> None:
     if worth(seen.game.learner, worst[0]) == worth(seen.game.learner, best[0]):
         assert verdict.optimal is True and not (better or spare)
     elif verdict.optimal is False:
-        assert better is not None and pm.feasibility(better).feasible
+        assert better is not None and better.complete and better.game == game
+        assert_is_a_menu(better, lost := outside(better, menu.vertices))
         assert_dominates(view.menu(better), seen, best)
+        assert spare is None or spare in lost
         if game.spaces[0].count == 1:
             assert len(better.vertices) == 1  # Every algorithm's menu is then one point.
         elif not view.leaves:
-            assert outside(better, menu.vertices) == ([spare] if spare else [])
+            assert lost == ([spare] if spare else [])
     else:
         assert not (better or spare) and not outside(seen, best) and game.spaces[0].count > 1
         if verdict.optimal:

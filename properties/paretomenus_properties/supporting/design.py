@@ -12,9 +12,12 @@ from paretomenus import Game, Menu
 from paretomenus.exact.linear import Matrix, dot, negated
 from paretomenus.exact.lp import LinearProgram, weighted_sum
 from paretomenus.games.examples import CONTRACT
+from paretomenus.menus.design import MAX_OPTIMIZERS
 from paretomenus.menus.least import least_menu
+from paretomenus.support.errors import InputError
 from paretomenus_properties.harness import Draw, exact, generator, in_turn, meets
 from paretomenus_properties.oracles.brute_force import learner_value, maximisers, worth
+from paretomenus_properties.oracles.refusals import refuses
 from paretomenus_properties.oracles.verdicts import (
     outside,
     pure_profiles,
@@ -26,6 +29,7 @@ from paretomenus_properties.strategies.awkward import (
     PAYOFFS,
     awkward_games,
     awkward_tree_games,
+    integers,
 )
 from paretomenus_properties.supporting.optimality import (
     games_with_needless_actions,
@@ -61,7 +65,7 @@ def belief_of(rng: Generator, game: Game, count: int) -> list[tuple[Fraction, Ma
 
 
 def assert_is_the_best_design(game: Game, belief: list[tuple[Fraction, Matrix]]) -> None:
-    given = iter(belief) if len(belief) % 2 else pm.Belief.of(game, belief)
+    given = iter(belief) if len(belief) % 2 else pm.Belief(*zip(*belief, strict=True))
     designed, least = pm.design(game, given), least_menu(game)
     menu, nsr, us = designed.menu, pm.no_swap_regret_menu(game), tuple(u for _, u in belief)
     weights = tuple(weight / sum(w for w, _ in belief) for weight, _ in belief)
@@ -69,6 +73,8 @@ def assert_is_the_best_design(game: Game, belief: list[tuple[Fraction, Matrix]])
 
     # It is Pareto-optimal by Result P.1: it has no regret, and adds no worst point to M_least.
     best = maximisers(game.learner, pure_profiles(game))
+    assert menu.game == game and menu.complete
+    assert not menu.between_regret_menus or not outside(menu, nsr.vertices)
     assert not outside(menu, [*least.menu.vertices, *best])
     assert worst_vertices(menu) - set(best) == worst_vertices(least.menu) - set(best)
     assert all(vertex in pm.no_regret_menu(game) for vertex in menu.vertices)
@@ -110,3 +116,15 @@ def the_design_is_best_where_many_optimizers_want_swap_regret(draw: Draw) -> Non
             towards = np.array(beyond[k]) - np.array(nsr.nearest(beyond[k]))
             belief.append((Fraction(int(rng.integers(1, 30)), 7), matrix(towards)))
         assert_is_the_best_design(game, [*belief, (Fraction(0), negated(game.learner))])
+
+
+@exact("thm-4.1", share=0.02, supporting=True)
+def a_belief_weighs_each_of_its_many_optimizers(draw: Draw) -> None:
+    rng, menu = generator(draw), pm.hull(CONTRACT, pm.no_regret_menu(CONTRACT).vertices)
+    weights = [Fraction(1, k + 1) for k in range(MAX_OPTIMIZERS)]
+    us = [matrix(u) for u in integers(rng, (MAX_OPTIMIZERS, *CONTRACT.shape), 1)]
+    belief = pm.Belief.of(CONTRACT, zip(weights, us, strict=True))
+    earned = dot(weights, [learner_value(menu, u) for u in us])
+    assert belief.learner_value(menu) == earned / sum(weights)
+    for no_weights in [], [0, 0], [1, -HAIR], [-1, -1]:
+        assert refuses(InputError, pm.design, CONTRACT, zip(no_weights, us, strict=False))

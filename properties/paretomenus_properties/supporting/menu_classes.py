@@ -38,6 +38,7 @@ from paretomenus_properties.strategies.known_menus import (
 
 def assert_lists(menu: Menu, polytope: Polytope) -> None:
     assert sorted(menu.vertices) == sorted(polytope.vertices)
+    assert len(menu.vertices) == len(polytope.vertices) and not isinstance(menu.vertices, list)
 
 
 def assert_chooses(rng: Generator, menu: Menu, polytope: Polytope) -> None:
@@ -81,12 +82,15 @@ def assert_is_described(rng: Generator, menu: Menu, polytope: Polytope, plays: P
     ):
         assert sorted(face.vertices) == sorted(polytope.best(goal))
         assert value == worth(game.learner, face.vertices[0]) and face.complete == menu.complete
+        assert face.game == game and face.minimum_value == face.maximum_value == value
+        assert not face.between_regret_menus or menu.minimum_value == menu.maximum_value
     assert polytope.holds(menu.maximize())
     if len(polytope.vertices) <= 14 and len(plays.pure) <= 9:
         assert sorted(plays.cut_out(menu.half_spaces).vertices) == sorted(polytope.vertices)
     with suppress(TooLargeError):
         assert sorted(menu.list_vertices(2)) == sorted(polytope.vertices)
     assert list(menu.vertices[1::2]) == list(menu.vertices)[1::2]
+    assert menu.vertices[-1] == list(menu.vertices)[-1]
     assert_is_nearest(menu, polytope, some(rng, [*plays.pure, u], 1)[0])
 
 

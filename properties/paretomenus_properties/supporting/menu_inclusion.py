@@ -21,7 +21,7 @@ from paretomenus_properties.harness import Draw, exact, generator, in_turn
 from paretomenus_properties.oracles.menus import Plays, Polytope, as_rows
 from paretomenus_properties.oracles.refusals import refuses
 from paretomenus_properties.strategies import known_menus
-from paretomenus_properties.strategies.awkward import HAIR, awkward_games
+from paretomenus_properties.strategies.awkward import awkward_games
 from paretomenus_properties.strategies.known_menus import (
     Known,
     between,
@@ -102,8 +102,6 @@ def a_hull_takes_just_profiles_and_grows_by_one(draw: Draw) -> None:
                 for pair in (menu, grown), (grown, menu):
                     assert pm.squared_hausdorff_distance(*pair) == farthest
                 assert grown.complete == menu.complete
-        over = as_rows((1 + HAIR) * polytope.centre)
-        assert refuses(InputError, pm.hull, game, [*menu.points, over])
         assert refuses(InputError, pm.hull, game, [])
         assert refuses(InputError, pm.cut_out, game, [negated(game.mass)])
 
@@ -137,7 +135,8 @@ def of_any_two_menus_one_includes_the_other_just_when_its_polytope_does(draw: Dr
         for menu, polytope in in_turn([*known, *foreign[:2]]):
             inside, around = polytope.includes(listed.polytope), listed.polytope.includes(polytope)
             assert (listed.menu <= menu, menu <= listed.menu) == (inside, around)
-            assert not inside or (listed.menu < menu, listed.menu == menu) == (not around, around)
+            assert (listed.menu < menu) == (inside and not around)
+            assert (listed.menu == menu) == (inside and around)
 
         # The same payoffs on another tree are another game.
         spaces = game.spaces[0], StrategyPolytope((0, 0), (game.n - 2, 2))
@@ -146,6 +145,8 @@ def of_any_two_menus_one_includes_the_other_just_when_its_polytope_does(draw: Dr
         ]:
             assert_lists(menu, polytope)
             assert not menu.surely_contains(known[1].menu) and not listed.menu <= menu
+            assert refuses(InputError, pm.compare, menu, known[1].menu)
+        assert refuses(InputError, pm.compare, listed.menu, known[1].menu)
 
 
 @exact("lem-3.5", supporting=True)

@@ -118,6 +118,8 @@ def assert_is_decided(menu: Menu) -> bool:
         assert verdict.spare_vertex not in pm.no_swap_regret_menu(menu.game).vertices
     if "uses a weakly dominated" in verdict.reason:
         assert verdict.spare_vertex in pm.no_swap_regret_menu(menu.game).vertices
+    assert ("this is about bilinear" in verdict.reason) == menu.game.is_tree
+    assert ("Result T.9" if menu.game.is_normal_form else "Theorem 4.1)") not in verdict.reason
     meets("optimal" if verdict.optimal else "dominated")
     return verdict.optimal
 
@@ -179,6 +181,11 @@ def on_any_tree_a_menu_without_regret_gets_a_certified_verdict(draw: Draw) -> No
         [[0, 0, 2, 0], [1, 0, 0, 0], [-1, 0, 1, 0]], spaces=(Simplex(3), TREES["two types"])
     )
     assert_the_searches_are_right(pm.deviation_menu(game, "trigger"))
+    # Here the minimax strategies form a square. The types split its middle along unlike diagonals.
+    for rows in (square := [[0, 1, 0, -1], [0, -1, 0, 1], [0, -1, 0, -1]]), square[::-1]:
+        menu = pm.deviation_menu(Game(rows, spaces=game.spaces), "linear")
+        assert_the_searches_are_right(menu)
+        assert spare_vertex(menu)
 
 
 def one_swap_gains(

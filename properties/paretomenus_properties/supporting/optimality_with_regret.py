@@ -1,8 +1,9 @@
 """The verdict where Theorem 4.1 is silent: on menus with regret, and on the leaves."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
-from itertools import chain, repeat
+from itertools import chain, permutations, repeat
 from unittest.mock import patch
 
 import numpy as np
@@ -171,7 +172,16 @@ def verdicts_and_comparisons_on_the_leaves_are_certified_there(draw: Draw) -> No
                 else:
                     assert is_better_at(better, worse, u) and view.can_want(u)
             assert found.relation == RELATIONS[bool(ahead), bool(behind)]
-    assert not pm.compare(nsr, Hull(game, nsr.vertices, complete=False), "leaf").complete
+    for pair in permutations([nsr, Hull(game, nsr.vertices, complete=False)]):
+        assert not pm.compare(*pair, "leaf").complete
+    # The leaves count if either game has them. In normal form they show the whole profile.
+    game = TreeGame(avoidable_choice())
+    nsr, least = pm.no_swap_regret_menu(game), least_menu(plain := Game(game.learner)).menu
+    for first, second in permutations([nsr, least]):
+        assert pm.compare(first, second, "leaf").relation == "equal"
+        assert pm.compare(first, second).relation != "equal"
+    whole = pm.no_swap_regret_menu(plain)
+    assert pm.compare(least, whole, "leaf") == replace(pm.compare(least, whole), optimizers="leaf")
 
 
 @exact("own-leaves", share=0.02, supporting=True)

@@ -1,6 +1,7 @@
 """The menus of sets of deviations where they are too large to list: values, regrets and limits."""
 
-from itertools import combinations, cycle, permutations
+from fractions import Fraction
+from itertools import combinations, cycle, permutations, product
 from unittest.mock import patch
 
 import numpy as np
@@ -10,12 +11,12 @@ import paretomenus as pm
 from paretomenus import Game
 from paretomenus.exact.linear import Matrix, negated
 from paretomenus.menus.sizes import within_reach
-from paretomenus.support.errors import InputError, TooLargeError
+from paretomenus.support.errors import TooLargeError
 from paretomenus.trees.spaces import Simplex, StrategyPolytope
 from paretomenus_properties.harness import Draw, exact, generator, in_turn
 from paretomenus_properties.oracles import maps
 from paretomenus_properties.oracles.brute_force import worth
-from paretomenus_properties.oracles.menus import Plays, as_rows
+from paretomenus_properties.oracles.menus import Plays, Polytope, as_rows
 from paretomenus_properties.oracles.refusals import refuses
 from paretomenus_properties.strategies.awkward import (
     HAIR,
@@ -25,7 +26,13 @@ from paretomenus_properties.strategies.awkward import (
     distribution,
     integers,
 )
-from paretomenus_properties.strategies.known_menus import TWO_TYPES, between, large_tree_games
+from paretomenus_properties.strategies.known_menus import (
+    TWO_TYPES,
+    between,
+    disguised,
+    large_tree_games,
+)
+from paretomenus_properties.supporting.menu_classes import assert_lists
 
 
 def assert_has_its_values(plays: Plays, name: str, *optimizers: Matrix) -> None:
@@ -46,16 +53,20 @@ def assert_has_its_inequalities(game: Game) -> None:
 
 
 def assert_has_its_regret(rng: Generator, plays: Plays, name: str) -> None:
-    """At any play, and a hair from the optimizer's choice towards it. For swaps, a product too."""
+    """At any play, and a hair from the optimizer's choice towards it.
+
+    For swaps there is a product too, and for constants the best replies, whose regret is negative.
+    """
     game, menu = plays.game, pm.deviation_menu(plays.game, name)
     played = plays.profile(distribution(rng, plays.u.size))
-    product = plays.profile(np.outer(*(distribution(rng, count) for count in plays.u.shape)))
+    independent = plays.profile(np.outer(*(distribution(rng, count) for count in plays.u.shape)))
     near = between(menu.value().profile, played, HAIR)
-    for profile in (near, played, product) if name == "swap" else (near, played):
+    best = plays.profile(np.identity(len(plays.ys), int)[plays.u.argmax(axis=1)].astype(object))
+    further = {"swap": [independent], "external": [as_rows(np.array(best) / len(plays.xs))]}
+    for profile in near, played, *further.get(name, []):
         regret = plays.regret(name, profile)
         assert menu.regret(profile) == regret and (profile in menu) == (regret <= 0)
-    if game.is_tree:
-        assert refuses(InputError, menu.regret, (2 * np.array(played)).tolist())
+    assert name != "swap" or pm.profile_swap_regret(game, played) == menu.regret(played)
 
 
 @exact("lem-D.2", share=0.02, supporting=True)
@@ -104,6 +115,29 @@ def on_trees_they_are_those_of_the_plays_over_pure_pairs(draw: Draw) -> None:
         for name in in_turn(next(pairs)):
             assert_has_its_values(plays, name, game.optimizer_payoffs())
             assert_has_its_regret(rng, plays, name)
+    # Only the optimizer has a tree. Every wrong guess has a swap that gains, and a trigger has one.
+    plays = Plays(
+        Game([[1, 0, 0], [0, 1, 0], [0, 0, 2], [1, 1, 0]], spaces=(TWO_TYPES, Simplex(3)))
+    )
+    wrong = plays.profile((plays.u < plays.u.max(axis=1, keepdims=True)) * Fraction(1))
+    wrong = as_rows(np.array(wrong) / worth(plays.game.mass, wrong))
+    for name in "external", "trigger", "linear", "swap":
+        assert pm.deviation_menu(plays.game, name).regret(wrong) == plays.regret(name, wrong)
+
+
+@exact("own-chain", share=0.02, supporting=True)
+def the_vertices_of_a_menu_on_a_larger_tree_span_it(draw: Draw) -> None:
+    """They are in the menu, and it has no point beyond a facet of their hull."""
+    rng = generator(draw)
+    for name, tree in in_turn(
+        product(["trigger", "linear"], ["types of unlike sizes", "three types"])
+    ):
+        game = disguised(rng, "contested", Simplex(2), TREES[tree])
+        menu = pm.deviation_menu(game, name)
+        listed = pm.hull(game, menu.vertices)
+        assert_lists(menu, Polytope(menu.vertices))
+        assert all(vertex in menu for vertex in menu.vertices)
+        assert all(worth(h, menu.maximize(negated(h))) >= 0 for h in listed.half_spaces)
 
 
 @exact("own-chain", share=0.02, supporting=True)
