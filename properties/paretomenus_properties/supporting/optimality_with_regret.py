@@ -172,9 +172,13 @@ def verdicts_and_comparisons_on_the_leaves_are_certified_there(draw: Draw) -> No
                 else:
                     assert is_better_at(better, worse, u) and view.can_want(u)
             assert found.relation == RELATIONS[bool(ahead), bool(behind)]
-    for pair in permutations([nsr, Hull(game, nsr.vertices, complete=False)]):
-        assert not pm.compare(*pair, "leaf").complete
-    # The leaves count if either game has them. In normal form they show the whole profile.
+    for first, second in permutations([nsr, Hull(game, nsr.vertices, complete=False)]):
+        assert not pm.compare(first, second, "leaf").complete
+
+
+@exact("own-leaves", supporting=True)
+def the_leaves_count_if_either_game_has_them() -> None:
+    """In normal form they show the whole profile."""
     game = TreeGame(avoidable_choice())
     nsr, least = pm.no_swap_regret_menu(game), least_menu(plain := Game(game.learner)).menu
     for first, second in permutations([nsr, least]):
