@@ -172,8 +172,8 @@ def verdicts_and_comparisons_on_the_leaves_are_certified_there(draw: Draw) -> No
                 else:
                     assert is_better_at(better, worse, u) and view.can_want(u)
             assert found.relation == RELATIONS[bool(ahead), bool(behind)]
-    for first, second in permutations([nsr, Hull(game, nsr.vertices, complete=False)]):
-        assert not pm.compare(first, second, "leaf").complete
+    for one, other in permutations([nsr, Hull(game, nsr.vertices, complete=False)]):
+        assert not pm.compare(one, other, "leaf").complete
 
 
 @exact("own-leaves", supporting=True)
