@@ -1,7 +1,9 @@
 from fractions import Fraction
 from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
+import pandas
 import pytest
 
 import paretomenus as pm
@@ -108,3 +110,24 @@ def test_rounding_is_no_counterexample_to_a_bound_that_is_met_exactly():
         play_near_regret_menu(SQUARE, run, run.regret / 8, swaps=False)
         reached = play_near_nsr(SQUARE, pm.learners.Hedge, run.swap_regret / 8, moves)
         assert reached == run.profile
+
+
+def test_a_learner_may_keep_its_state_in_a_closure_or_a_view():
+    def repeating(game, horizon):
+        table = np.array([[1.0, 0.0]])
+        row = table[0]
+        return SimpleNamespace(
+            strategy=row.tolist, observe=lambda x: np.copyto(table, [x], "unsafe")
+        )
+
+    menu = pm.finite_horizon_menu(repeating, SQUARE, 2)
+    moves = product([(1, 0), (0, 1)], repeat=2)
+    assert menu == pm.hull(SQUARE, [pm.play_game(repeating, SQUARE, xs).profile for xs in moves])
+    assert len(menu.vertices) == 4
+
+
+def test_the_rows_of_a_data_frame_are_the_moves():
+    game = pm.Game([[0, 0], [0, 0]], rows=["up", "down"])
+    named = pandas.DataFrame({"down": [1, 1], "up": [0, 0]})
+    for moves in named, pandas.DataFrame([[0, 1], [0, 1]]):
+        assert pm.play_game(GrimTrigger, game, moves).profile == ((0, 0), (1, 0))

@@ -1,6 +1,7 @@
 """Cases on which other libraries have slipped, and which no other test holds."""
 
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 import pytest
@@ -62,3 +63,32 @@ def test_a_chain_with_two_absorbing_states_has_a_stationary_distribution():
 @given(distributions(8))
 def test_drawing_a_long_distribution_does_not_starve_hypothesis(p):
     assert sum(p) == 1 and min(p) >= 0
+
+
+def test_a_history_outlives_the_array_that_it_was_played_on():
+    history = pm.play(zoo.FollowTheLeader, payoffs := np.array([[0.0, 1], [0, 1]]))
+    payoffs[:] = 0
+    assert history.regret == 1
+
+
+def test_a_history_of_narrow_integers_does_not_overflow():
+    payoffs, strategies = (np.array([row] * 200, np.int8) for row in ([0, 1], [1, 0]))
+    assert pm.History(payoffs, strategies).regret == 200
+
+
+def test_swaps_learn_from_whole_payoffs():
+    learner = zoo.GordonGreenwaldMarks(zoo.Swaps(2, partial(zoo.Hedge, rate=np.log(9))), 10)
+    first = learner.deviation
+    learner.strategy()[:] = 0
+    learner.observe(np.array([1, 0]))
+    assert learner.strategy() == pytest.approx([0.75, 0.25]) and (first == 0.5).all()
+
+
+def test_a_method_that_is_replaced_on_one_learner_is_run():
+    learner = zoo.Hedge(2, 2)
+    learner.observe = lambda payoffs: None
+    assert (pm.play(lambda n, horizon: learner, [[1, 0]] * 2).strategies == 0.5).all()
+
+
+def test_a_bound_does_not_overflow_on_numpy_s_integers():
+    assert zoo.regret_matching_bound(np.int32(100), np.int32(10**8)) == 200_000

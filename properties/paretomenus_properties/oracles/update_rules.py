@@ -1,7 +1,10 @@
 """The published update rules, for all the rounds of a run at once, and runs to try them on."""
 
 from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -33,6 +36,13 @@ def awkward_runs(rng: Generator, horizon: int, sizes: Sequence[int]) -> Iterator
         noise, ties = (rng.integers(-k, k + 1, (horizon, n)) / k for k in (1024, 1))
         leaders = np.sort(rng.integers(4, size=horizon)) * max(1, n // 3) % n
         yield np.ascontiguousarray(kind(noise, ties, 2 * np.eye(n)[::-1][leaders] - 1))
+
+
+def forms_of(table: Floats) -> list[Any]:
+    """Eight ways to write a table of small whole numbers. The first is an array of floats."""
+    whole = table.astype(int).tolist()
+    listed = ([tuple(map(kind, row)) for row in whole] for kind in (Fraction, Decimal))
+    return [*map(table.astype, (float, np.float32, np.int8, int)), table.T.copy().T, whole, *listed]
 
 
 def stepped(learner: Learner, payoffs: Floats) -> Floats:

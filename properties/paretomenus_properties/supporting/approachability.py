@@ -142,6 +142,11 @@ def blackwell_keeps_every_move_behind_the_supporting_plane(draw: Draw) -> None:
                 meets("outside by under 10⁻⁶", distance < 1e-6)
             total += np.outer(x, y)
 
+    # Where no y gets behind the plane, the slack columns stay out of the mixture.
+    heights = rng.random((3, 3)) + 3 * np.eye(3)
+    with_slack = blackwell.least_mixture(np.hstack([heights, np.eye(3)]), 3)
+    assert np.allclose(with_slack, blackwell.least_mixture(heights, 3))
+
 
 def assert_is_a_saddle(game: Game, matrix: Floats, x: Floats, y: Floats) -> None:
     for space, z in zip(game.spaces, (x, y), strict=True):

@@ -1,9 +1,12 @@
 """Menus at a finite horizon against a list of all transcripts, and the splicing of algorithms."""
 
-from collections.abc import Sequence
+import random
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
-from itertools import product
+from functools import cached_property, partial
+from itertools import cycle, product
+from types import ModuleType, SimpleNamespace
+from typing import Any
 from unittest.mock import patch
 
 import numpy as np
@@ -19,8 +22,9 @@ from paretomenus.learners.informed.protocol import Algorithm
 from paretomenus.menus.menu import Hull
 from paretomenus.statements import appendix_d
 from paretomenus_properties.harness import Draw, exact, generator, in_turn
+from paretomenus_properties.oracles.refusals import refuses
 from paretomenus_properties.oracles.requests import Bystander
-from paretomenus_properties.strategies.awkward import HAIR, PAYOFFS, distribution
+from paretomenus_properties.strategies.awkward import HAIR, PAYOFFS, TREES, distribution
 
 SQUARE = Game([[0, 0], [0, 0]])
 
@@ -116,9 +120,10 @@ def the_finite_menu_is_the_hull_of_the_transcripts(draw: Draw) -> None:
 
 @exact("lem-3.1", share=0.02, supporting=True)
 def no_history_is_lost_among_many_or_at_a_limit_of_size(draw: Draw) -> None:
-    """A local class cannot be pickled, so each history is then a state of its own."""
+    """A generator cannot be pickled, so each history is then a state of its own."""
 
-    class Local(Lock): ...
+    class Local(Lock):
+        unwritten = (each for each in range(0))
 
     rng, (a, b) = generator(draw), (unit(2, 0), unit(2, 1))
     key = [b, *((a, b)[k] for k in rng.integers(2, size=7))]
@@ -126,6 +131,77 @@ def no_history_is_lost_among_many_or_at_a_limit_of_size(draw: Draw) -> None:
     for name, limit in in_turn([("MAX_STATES", 3), ("MAX_PROFILES", 10)]):
         with patch.object(finite_horizon, name, limit), suppress(pm.TooLargeError):
             assert_is_the_hull_of_the_transcripts(partial(Local, [b] * 3, [a]), SQUARE, 4)
+
+
+class Echo:
+    """From the third round on it plays the optimizer's first move. `memory()` holds the moves."""
+
+    shared: list[Vector] = []  # noqa: RUF012
+
+    def __init__(self, memory: Callable[[], Any], game: Game, horizon: int) -> None:
+        self._memory = memory
+        memory().clear()
+
+    def strategy(self) -> Any:
+        return self._memory()[0] if len(self._memory()) > 1 else [1, 0]
+
+    def observe(self, x: Vector) -> None:
+        self._memory().append(x)
+
+
+class Tossing:
+    """It seeds a global generator, and wastes a draw whenever the optimizer plays A."""
+
+    def __init__(self, source: Any, game: Game, horizon: int) -> None:
+        self._source = source
+        source.seed(0)
+
+    def strategy(self) -> list[float]:
+        return [p := round(self._source.random(), 2), round(1 - p, 2)]
+
+    def observe(self, x: Vector) -> None:
+        if x[0]:
+            self._source.random()
+
+
+SEEN: list[Vector] = []
+
+
+@exact("lem-3.1", share=0.02, supporting=True)
+def a_learner_may_keep_its_state_anywhere(draw: Draw) -> None:
+    """In a global, a closure, a default, a class, a module, a function or a global generator."""
+    module, function, kept = ModuleType("elsewhere"), lambda: None, list[Vector]()
+    vars(module)["kept"] = vars(function)["kept"] = kept
+    holders: list[Any] = [module, function, type("Heir", (type("Base", (), {"kept": kept}),), {})]
+    holders += [type("Holder", (), {"kept": property(lambda _: kept)})()]
+    lazy = type("Lazy", (), {"kept": cached_property(lambda _: kept)})
+    memories: list[Callable[[], Any]] = [
+        *(lambda: SEEN, lambda: next(SEEN for _ in range(1)), lambda: Echo.shared, lambda: kept),
+        *(lambda own=kept: own, lambda *, own=kept: own, lambda: lazy().kept),
+        *(partial(getattr, holder, "kept") for holder in holders),
+        partial(lambda cls: cls.kept(), type("Static", (), {"kept": staticmethod(lambda: kept)})),
+        type("Called", (), {"__call__": lambda _: kept})(),
+    ]
+    algorithms: list[Algorithm] = [partial(Echo, memory) for memory in memories]
+    algorithms += partial(Tossing, random), partial(Tossing, np.random)
+    for algorithm in in_turn(algorithms):
+        assert_is_the_hull_of_the_transcripts(algorithm, SQUARE, 3)
+
+
+@exact("lem-3.1", supporting=True)
+def a_finite_menu_needs_strategies_on_both_sides_and_the_same_answer_to_the_same_moves() -> None:
+    def playing(*ys: Any) -> Algorithm:
+        answers = cycle(ys)
+        return lambda *_: SimpleNamespace(strategy=answers.__next__, observe=len)
+
+    for wrong in [1], [1, 0, 0], [1, 1], [2, -1], [0.5, 0.499]:
+        assert refuses(pm.InputError, pm.finite_horizon_menu, playing(wrong), SQUARE, 1)
+        assert refuses(pm.InputError, pm.finite_horizon_menu, AlwaysQ, SQUARE, 1, [wrong])
+    assert refuses(pm.InputError, pm.finite_horizon_menu, playing([1, 0], [0, 1]), SQUARE, 1)
+    on_a_tree = Game([[0, 0]] * 4, spaces=(TREES["two types"], SQUARE.spaces[1]))
+    assert refuses(pm.InputError, pm.finite_horizon_menu, playing([1, 0]), on_a_tree, 1)
+    rounded = pm.finite_horizon_menu(playing([-1e-7, 1 + 2e-7]), SQUARE, 2)
+    assert rounded == AlwaysQ.asymptotic_menu(SQUARE)
 
 
 @exact("def-2.1", supporting=True)

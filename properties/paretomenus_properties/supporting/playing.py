@@ -32,7 +32,7 @@ from paretomenus_properties.harness import Draw, generator, in_turn, simulated
 from paretomenus_properties.oracles import maps as oracle
 from paretomenus_properties.oracles.refusals import refuses
 from paretomenus_properties.oracles.regret_steps import hedge_weights
-from paretomenus_properties.oracles.update_rules import assert_close, awkward_runs
+from paretomenus_properties.oracles.update_rules import assert_close, awkward_runs, forms_of
 from paretomenus_properties.strategies.awkward import (
     TREES,
     awkward_games,
@@ -78,6 +78,7 @@ def assert_records(history: History, payoffs: Floats, strategies: Floats, pure: 
     rounding = 1e-12 * abs(payoffs).sum()
     assert_close(history.payoffs, payoffs, rounding)
     assert_close(history.strategies, strategies)
+    assert history.payoffs.dtype == history.strategies.dtype == float
     earned, best = (payoffs * strategies).sum(), (pure @ payoffs.sum(axis=0)).max()
     assert abs(history.earned - earned) + abs(history.regret - best + earned) <= rounding
     gains = {"external": best - earned}
@@ -88,6 +89,26 @@ def assert_records(history: History, payoffs: Floats, strategies: Floats, pure: 
         found, matrix = history.best_deviation(name)
         assert abs(found - gain) <= rounding
         assert abs((strategies @ matrix.T * payoffs).sum() - earned - gain) <= rounding
+        matrix[:] = 7
+
+
+def assert_deviates(history: History, problem: TreeProblem, kept: Any, in_full: Floats) -> None:
+    """The record holds the sequences `kept` of these strategies. Each best map is a deviation."""
+    utilities, pure = np.zeros(in_full.shape), problem.pure_strategies[:, kept]
+    utilities[:, kept] = history.payoffs
+    told = oracle.utilities_when_told(problem, in_full, utilities)
+    gains, is_table = oracle.gains_in_history(problem, in_full, utilities), len(problem.widths) == 1
+    best = {name: oracle.best_listed_gain(problem, name, gains) for name in ("external", "trigger")}
+    best["linear"] = oracle.best_mediated_gain(problem, 1, told)
+    for name, gain in best.items():
+        found, matrix = history.best_deviation(name)
+        gained = ((history.strategies @ matrix.T - history.strategies) * history.payoffs).sum()
+        assert abs(found - gain) + abs(gained - gain) <= 1e-12 * abs(utilities).sum()
+        images = set(map(tuple, pure @ matrix.T))
+        assert images <= set(map(tuple, pure)) and (name != "external" or len(images) == 1)
+    if not is_table:  # The means do not tell what a nonlinear map gains.
+        assert refuses(InputError, getattr, history, "swap_regret")
+        assert all(refuses(InputError, history.best_deviation, k) for k in ("swap", "degree-2"))
 
 
 @simulated("def-2.2", share=0.02, supporting=True)
@@ -108,6 +129,10 @@ def against_payoffs_a_learner_sees_its_own_feedback_and_nothing_else(draw: Draw)
                 learner.seen, seen
             )
             assert history.opponent is None and (history.moves == kept).all()
+            assert refuses(InputError, getattr, history, "profile")
+            if n <= 3:
+                in_full = np.insert(played, 0, 1, axis=1)
+                assert_deviates(history, TreeProblem.simplex(n), slice(1, None), in_full)
     for space in in_turn(awkward_trees(rng, 8)):
         problem, (first, second) = space.problem, (sequence_forms(rng, space, 4) for _ in range(2))
         mixtures = [
@@ -119,6 +144,35 @@ def against_payoffs_a_learner_sees_its_own_feedback_and_nothing_else(draw: Draw)
         means = np.vstack([first[:1], (first + 3 * second)[1:] / 4])
         assert_records(history, np.array(learner.seen), means, problem.pure_strategies)
         assert learner.arguments == (problem, 4, None) and np.array_equal(learner.seen, payoffs)
+        assert history.problem is problem and history.game is None
+        assert_deviates(history, problem, slice(None), means)
+
+
+@simulated("def-2.2", share=0.02, supporting=True)
+def a_record_is_the_same_for_every_form_of_the_numbers_and_outlives_them(draw: Draw) -> None:
+    """Only the first answer and the first move are whole numbers. The sums pass 127."""
+    rng, horizon = generator(draw), 6
+    payoffs, pure = rng.integers(100, 128, (horizon, 3)).astype(float), np.eye(3)[[2] + [0] * 5]
+    mixed, game = np.vstack([pure[:1], np.tile([0.25, 0.125, 0.625], (5, 1))]), Game(np.eye(3))
+    records = []
+    for k, (table, whole) in enumerate(zip(forms_of(payoffs), forms_of(pure), strict=True)):
+        answers = [whole[0], *(mixed if k % 2 else oracle.fractions(mixed))[1:]]
+        if not isinstance(table[0], tuple):
+            assert_records(History(table, whole), payoffs, pure, np.eye(3))
+        hedged = hedge_weights(payoffs, np.sqrt(2 * np.log(3) / horizon))
+        records += [(play(Hedge, table), payoffs, hedged)]
+        records += [(play(Scripted(answers), table), payoffs, mixed)]
+        records += [(play_game(Scripted(answers), game, whole), pure, mixed)]
+        records += [(play_game(Scripted(whole), game, answers), mixed, pure)]
+        for given in table, whole:
+            np.asarray(given)[:] = 0
+    rolled = mixed[:, [1, 2, 0]]
+    frame = type("Frame", (dict,), {"columns": "bca", "to_numpy": lambda _: rolled})()
+    named = Game(np.eye(3), rows="abc")  # The columns of a DataFrame of moves go by their names.
+    records += [(play_game(Scripted(pure), named, frame, horizon), mixed, pure)]
+    for history, shown, played in in_turn(records):
+        assert_records(history, shown, played, np.eye(3))
+        assert np.array_equal(history.moves, shown)
 
 
 @simulated("def-2.1", share=0.02, supporting=True)
@@ -162,6 +216,9 @@ def in_a_game_the_record_holds_both_sides_and_their_average_profile(draw: Draw) 
         assert_close(np.array(agnostic.seen), shown[:, is_table:], 1e-14 * abs(rewards).max())
         assert agnostic.arguments[0] == (game.n if is_table else space.problem)
 
+        if isinstance(space, Simplex):
+            play_game(informed(wrapped := Scripted(ys)), game, xs)
+            assert_close(np.array(wrapped.seen), payoffs, 1e-14 * abs(rewards).max())
         if is_table:
             bandit = ScriptedBandit(actions := ys.argmax(axis=1))
             play_against(Setting(space, "bandit", game).player(bandit, horizon), xs, horizon)
@@ -170,6 +227,8 @@ def in_a_game_the_record_holds_both_sides_and_their_average_profile(draw: Draw) 
         for history in histories:
             assert_records(history, payoffs, ys, np.array(space.pure_strategies))
             assert history.moves is history.opponent and np.array_equal(history.moves, xs)
+        if not is_table:
+            assert_deviates(history, space.problem, space.terminals, in_full[1][:horizon])
         profile = np.array(history.profile)
         assert abs(profile - xs.T @ ys / horizon).max() <= (1e-15 if is_table else 1e-6)
         if not is_table:  # The flow equations of both players then hold exactly.
@@ -181,6 +240,9 @@ def in_a_game_the_record_holds_both_sides_and_their_average_profile(draw: Draw) 
     two_types, xs = TREES["two types"], np.repeat([[1.0, 0, 1, 0], [0, 1, 1, 0]], [39_999, 1], 0)
     long = History(xs, xs, xs, game=Game(np.eye(4).tolist(), spaces=(two_types, two_types)))
     assert (np.array(long.profile) * len(xs) == xs.T @ xs).all()
+    thirds = np.tile([1 / 3, 2 / 3], (len(xs), 1))
+    assert_records(long := History(xs[:, :2], thirds, xs[:, :2]), xs[:, :2], thirds, np.eye(2))
+    assert_close(np.array(long.profile, float), xs[:, :2].T @ thirds / len(xs))
 
 
 class Forwarding:
@@ -221,6 +283,8 @@ def each_way_to_run_a_learner_in_a_game_runs_its_own_methods_on_the_right_payoff
         assert_close(play(Lagging, 2 * xs @ u).strategies, ys)
         assert_close(play(Forwarding, -xs @ u).strategies, ys)
         assert_close(play(Mirrored, xs @ u).strategies, ys[:, ::-1])
+        vars(altered := Hedge(n, horizon))["strategy"] = lambda n=n: np.eye(n)[-1]
+        assert play(lambda *_, one=altered: one, xs @ u).strategies[:, -1].min() == 1
         assert_records(history_against(Hedge, game, xs), xs @ u, ys, np.eye(n))
         assert_close(np.array(profile_against(Hedge, game, xs), float), xs.T @ ys / horizon)
         player = Setting(Simplex(n), "full", game).player(Hedge, horizon)
@@ -253,6 +317,14 @@ def only_strategies_and_actions_are_taken_for_answers() -> None:
         assert refuses(ProtocolError, player.strategy) == is_wrong
         moving = partial(play_game, Scripted([[1]]), Game([[0], [1]]), [y])
         assert refuses(InputError, moving) == (error != 0)
+    on_types = Game(np.eye(4), spaces=(StrategyPolytope.of(tree),) * 2)
+    for game, right in (Game(np.eye(4)), [1, 0, 0, 0]), (on_types, [1, 0, 1, 0]):
+        for wrong in 1, [1], [right], [*right, 0], [1, 1, 0, 0], [2, -1, *right[2:]]:
+            assert refuses(ProtocolError, play_game, Scripted([wrong]), game, [right])
+            assert refuses(InputError, play_game, Scripted([right]), game, [wrong])
+        assert refuses(InputError, play_game, Scripted([right] * 2), game, [right], 2)
+    for table in [0, 1], [[0, 1], [np.nan, 0]], [[0, -np.inf]]:
+        assert refuses(InputError, play, Hedge, table)
     for action in -1, 2, 0.0, Fraction(1, 2), np.array([1]), None:
         assert refuses(ProtocolError, play, ScriptedBandit([action]), [[0, 1]])
     kinds: list[Factory] = [
@@ -262,3 +334,4 @@ def only_strategies_and_actions_are_taken_for_answers() -> None:
         lambda problem, _: None,
     ]
     assert list(map(kind_of, kinds)) == ["full", "bandit", "opponent", "tree"]
+    assert {kind_of(each, "bandit") for each in kinds} == {"bandit"}

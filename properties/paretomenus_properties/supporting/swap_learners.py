@@ -1,11 +1,13 @@
 """The learners with no swap regret, the stationary distributions that they play, and bandits."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import count, product
 from math import log, sqrt
 from random import Random
+from typing import Any
 from unittest.mock import Mock, patch
 
 import numpy as np
@@ -35,6 +37,8 @@ from paretomenus_properties.oracles.regret_steps import hedge_weights
 from paretomenus_properties.oracles.update_rules import (
     assert_close,
     awkward_runs,
+    exponential_weights,
+    forms_of,
     stepped,
     stepped_and_looped,
 )
@@ -69,7 +73,10 @@ def every_chain_has_a_stationary_distribution_that_balances_even_its_rarest_move
                 [exactly[0], *([q or 0 for q in row] for row in exactly[1:])]
             )
             assert sum(p) == 1 and min(p) >= 0 and all(p @ exactly == p)
-        for given in chain, chain.copy():
+            assert all(p == stationary_distribution(exactly)) and all(exactly.sum(axis=1) == 1)
+        is_whole = n <= 7 and (totals == 1).all()
+        forms: list[Any] = [*forms_of(chain)[:5], chain > 0] if is_whole else [chain, chain.copy()]
+        for given in forms:
             kept, x = given.copy(), stationary_distribution(given)
             flows = x[:, np.newaxis] * kept * (1 - np.eye(n))
             assert_close(flows.sum(axis=0), flows.sum(axis=1), 1e-290)
@@ -135,6 +142,19 @@ class Contrary(Hedge):
         super().observe(-np.asarray(payoffs))
 
 
+class Hasty(Hedge):
+    """Its first answer is a list of integers, and it writes over what it is shown."""
+
+    has_seen = False
+
+    def strategy(self) -> Any:
+        return super().strategy() if self.has_seen else [0] * (len(self.current) - 1) + [1]
+
+    def observe(self, payoffs: Any) -> None:
+        super().observe(payoffs)
+        self.has_seen, payoffs[:] = True, 7
+
+
 def inner_learners() -> list[LearnerFactory]:
     """The last three build a different learner at each call."""
     calls = count(1)
@@ -143,7 +163,15 @@ def inner_learners() -> list[LearnerFactory]:
         (learner := Hedge(n, horizon)).observe(np.sin(next(calls) * np.arange(n)))
         return learner
 
+    def with_a_method_replaced(n: int, horizon: int) -> Learner:
+        learner = Hedge(n, horizon)
+        vars(learner)["observe"] = lambda u: Hedge.observe(learner, -u)
+        return learner
+
+    own = replace(learners.ENTROPY, closed_form=lambda scores, *_: exponential_weights(scores))
     return [
+        *(Hasty, with_a_method_replaced, InternalRegret, partial(learners.FTRL, regulariser=own)),
+        partial(learners.FollowThePerturbedLeader, seed=1),
         *(Hedge, learners.AnytimeHedge, learners.OptimisticHedge, learners.AgileGradientDescent),
         *(learners.RegretMatchingPlus, learners.FollowTheLeader, Contrary),
         *(partial(learners.LazyGradientDescent, rate=0.3), partial(TreeSwap, depth=2)),
@@ -165,12 +193,18 @@ def any_learners_may_stand_on_the_columns(draw: Draw) -> None:
             with patch.object(rule, "compiled", _same), patch.object(swaps, "compiled", _same):
                 played = stepped_and_looped(BlumMansour(n, horizon, inner), payoffs)
                 minimiser, first = maps.start(horizon)
-                proposals = [first.T.copy()]
+                proposals = [first.T]
                 for u, x in zip(payoffs[:-1], any_plays, strict=False):
-                    proposals.append(maps.learn(minimiser, u, x).T.copy())
+                    proposals.append(maps.learn(minimiser, u, x).T)
             assert_are_fixed(played, columns_of(twin, played, payoffs), 1e-11)
             assert abs(columns_of(twin, any_plays, payoffs) - proposals).max() <= 1e-11
         assert abs(maps.regret(payoffs.T @ played) - oracle.swap_regret(played, payoffs)) <= 1e-12
+
+        # One set of swaps may serve several learners, whose columns follow different rules.
+        maps = Swaps(n, lambda n, horizon: (Hedge, Contrary)[horizon % 2](n, horizon))
+        for each, learner in [(k, learners.GordonGreenwaldMarks(maps, k)) for k in (8, 9)]:
+            rate = sqrt(2 * log(n) / each)
+            assert_is_blum_mansour(stepped(learner, payoffs), (-1) ** each * payoffs, rate)
 
         # A stack of moments gives the regret after each round.
         moments = np.einsum("ti,tj->tij", payoffs, played).cumsum(axis=0)
@@ -228,6 +262,20 @@ def at_any_horizon_each_level_is_hedge_on_the_averages_of_its_blocks(draw: Draw)
         assert_close(stepped(learner, payoffs), np.mean(levels, axis=0))
 
 
+@simulated("phi-treeswap-horizon", share=0.02, supporting=True)
+def any_learners_may_stand_on_the_levels(draw: Draw) -> None:
+    """The slow level sees the averages of three blocks, and the fast one starts afresh in each."""
+    blocks = generator(draw).uniform(-1, 1, (3, 3, 2))
+    for inner in in_turn(inner_learners()[:-3]):
+        learner, points = TreeSwap(2, 9, inner, depth=2), []
+        for u in blocks.reshape(9, 2):
+            points.append(learner.points())
+            learner.observe(u)
+        slow = stepped(inner(2, 3), blocks.mean(axis=1)).repeat(3, axis=0)
+        fast = np.vstack([stepped(inner(2, 3), block) for block in blocks])
+        assert_close(np.array(points), np.stack([slow, fast], axis=1), 1e-14)
+
+
 @simulated("phi-blum-mansour", share=0.02, supporting=True)
 def bandits_draw_from_their_learner_and_show_it_unbiased_estimates(draw: Draw) -> None:
     rng = generator(draw)
@@ -245,7 +293,7 @@ def bandits_draw_from_their_learner_and_show_it_unbiased_estimates(draw: Draw) -
             action = bandit.act()
             assert action == (p.cumsum() < 1 - draws.random()).sum()
             estimates[t, action] = (u[action] - 1) / p[action]
-            bandit.observe(action, u[action])
+            bandit.observe(action, (np.float32, float, Fraction)[t % 3](u[action]))  # type: ignore[arg-type]
         if kind is learners.Exp3:
             assert_close(played, hedge_weights(estimates, sqrt(log(n) / (2 * n * horizon))))
         else:

@@ -63,7 +63,7 @@ def exp3_bound(n_actions: int, horizon: int) -> float:
     >>> round(pm.learners.exp3_bound(n_actions=2, horizon=100), 2)
     33.3
     """
-    return sqrt(8 * horizon * n_actions * log(n_actions))
+    return sqrt(8.0 * horizon * n_actions * log(n_actions))
 
 
 def bandit_blum_mansour_bound(n_actions: int, horizon: int) -> float:
@@ -79,7 +79,7 @@ def bandit_blum_mansour_bound(n_actions: int, horizon: int) -> float:
     >>> round(pm.learners.bandit_blum_mansour_bound(n_actions=2, horizon=100), 2)
     47.1
     """
-    return n_actions * sqrt(8 * horizon * log(n_actions))
+    return n_actions * sqrt(8.0 * horizon * log(n_actions))
 
 
 class Exp3(ImportanceWeighted):

@@ -14,7 +14,7 @@ import numpy as np
 from paretomenus.kernels.compiler import composed
 from paretomenus.kernels.weights import add_to, project, softmax
 from paretomenus.learners.protocol import require_counts
-from paretomenus.learners.rule import Rule, ScoreLearner, Scores
+from paretomenus.learners.rule import Rule, ScoreLearner, Scores, as_rate
 from paretomenus.support.arrays import Floats
 from paretomenus.support.errors import InputError
 
@@ -89,7 +89,7 @@ def ftrl_rate(n_actions: int, horizon: int, regulariser: Regulariser = ENTROPY) 
     """The rate that minimises `ftrl_bound`. For entropy it is √(2 ln n / T)."""
     require_counts(n_actions=n_actions, horizon=horizon)
     n = max(n_actions, 2)  # With one action every rate is as good.
-    return sqrt(2 * _spread(regulariser, n) / (horizon * regulariser.sensitivity(n)))
+    return sqrt(2 * _spread(regulariser, n) / (float(horizon) * regulariser.sensitivity(n)))
 
 
 def ftrl_bound(
@@ -100,8 +100,8 @@ def ftrl_bound(
     >>> round(pm.learners.ftrl_bound(2, 100, pm.learners.QUADRATIC, rate=0.1), 2)
     12.5
     """
-    rate = ftrl_rate(n_actions, horizon, regulariser) if rate is None else rate
-    drift = horizon * regulariser.sensitivity(n_actions) / 2
+    rate = ftrl_rate(n_actions, horizon, regulariser) if rate is None else as_rate(rate)
+    drift = float(horizon) * regulariser.sensitivity(n_actions) / 2
     return regulariser.spread(n_actions) / rate + rate * drift
 
 

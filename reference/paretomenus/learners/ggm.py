@@ -5,6 +5,7 @@ so earns what φ earns. Its regret against the set is then the minimiser's exter
 """
 
 from collections.abc import Callable
+from copy import copy
 from typing import Generic, Protocol, TypeVar
 
 from paretomenus.support.arrays import Floats
@@ -63,7 +64,7 @@ class GordonGreenwaldMarks(Generic[State, Map, Play]):
         self._play = deviations.fixed_point(self.deviation)
 
     def strategy(self) -> Play:
-        return self._play
+        return copy(self._play)
 
     def observe(self, payoffs: Floats) -> None:
         rule = ggm_rule(self.deviations.learn, self._fixed_point)

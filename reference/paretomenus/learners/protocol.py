@@ -16,6 +16,8 @@ from paretomenus.support.errors import InputError
 
 Strategy: TypeAlias = ArrayLike | Sequence[Fraction]
 """Probabilities as a learner may return them: in a list or an array, as floats or as Fractions."""
+ROUNDING = 1e-5
+"""How far from the simplex a strategy may lie. Single precision passes."""
 
 
 class Learner(Protocol):

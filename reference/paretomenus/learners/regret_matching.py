@@ -31,7 +31,7 @@ def regret_matching_bound(n_actions: int, horizon: int) -> float:
     >>> pm.learners.regret_matching_bound(n_actions=4, horizon=100)
     40.0
     """
-    return 2 * sqrt(n_actions * horizon)
+    return 2 * sqrt(float(n_actions) * horizon)
 
 
 class RegretMatching(ScoreLearner):

@@ -40,7 +40,9 @@ class RuleLearner:
     def follows_compiled_rule(self) -> bool:
         """Whether a compiled loop may run the rule in place of these methods."""
         methods = type(self).strategy, type(self).observe
-        return methods == (RuleLearner.strategy, RuleLearner.observe) and is_compilable(self.rule)
+        are_ours = methods == (RuleLearner.strategy, RuleLearner.observe)
+        is_patched = "strategy" in vars(self) or "observe" in vars(self)
+        return are_ours and not is_patched and is_compilable(self.rule)
 
     def plays_at_once(self) -> Callable[[Floats, Floats], None] | None:
         """A function that observes a table of payoffs, and writes each round's strategy."""
@@ -57,12 +59,16 @@ class ScoreLearner(RuleLearner):
 
     def __init__(self, rule: Rule, n_actions: int, rate: float = 1.0, counters: int = 0) -> None:
         require_counts(n_actions=n_actions)
-        if not 0 < rate < inf:
-            raise InputError(f"rate must be a positive number, not {rate!r}")
-        self.rate = float(rate)
-        state = np.zeros(n_actions + counters), self.rate
+        self.rate = as_rate(rate)
+        state = np.zeros(int(n_actions) + counters), self.rate
         uniform = np.full(n_actions, 1 / n_actions)
         super().__init__(rule, state, compiled(rule)(state, np.zeros(n_actions), uniform))
+
+
+def as_rate(rate: float) -> float:
+    if not 0 < rate < inf:
+        raise InputError(f"rate must be a positive number, not {rate!r}")
+    return float(rate)
 
 
 @cache

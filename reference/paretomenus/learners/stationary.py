@@ -7,7 +7,7 @@ from paretomenus.kernels.compiler import compiled
 from paretomenus.kernels.markov import eliminate
 from paretomenus.support.arrays import Floats
 from paretomenus.support.errors import InputError
-from paretomenus.trees.arrays import TOLERANCE
+from paretomenus.trees.arrays import TOLERANCE, as_numbers, is_exact
 
 
 def stationary_distribution(transitions: ArrayLike) -> Floats:
@@ -16,11 +16,11 @@ def stationary_distribution(transitions: ArrayLike) -> Floats:
     >>> pm.learners.stationary_distribution([[0.5, 0.5], [1, 0]]).round(3)
     array([0.667, 0.333])
     """
-    chain = np.array(transitions, order="C")
+    chain = np.array(transitions)
+    chain = chain.astype(float) if chain.dtype.kind in "biuf" else as_numbers(chain, "transitions")
     if chain.ndim != 2 or not chain.size or len(chain) != chain.shape[1]:
         raise InputError(f"transitions: expected a square matrix, found the shape {chain.shape}")
-    if not ((chain >= 0).all() and (abs(chain.sum(axis=1) - 1) < TOLERANCE).all()):
+    slack = 0 if is_exact(chain) else TOLERANCE
+    if not ((chain >= 0).all() and (abs(chain.sum(axis=1) - 1) <= slack).all()):
         raise InputError("transitions: each row must be non-negative and sum to 1")
-    if chain.dtype == object:
-        return eliminate(chain + 0 * chain.sum())  # Integers among Fractions become Fractions.
-    return compiled(eliminate)(chain.astype(float))
+    return eliminate(chain) if is_exact(chain) else compiled(eliminate)(np.ascontiguousarray(chain))

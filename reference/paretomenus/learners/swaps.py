@@ -18,11 +18,13 @@ from paretomenus.learners.ftrl import Hedge, ftrl_rate
 from paretomenus.learners.ggm import ggm_rule
 from paretomenus.learners.protocol import Learner, LearnerFactory, require_counts
 from paretomenus.learners.rule import Rule, RuleLearner, ScoreLearner
-from paretomenus.support.arrays import Floats
+from paretomenus.support.arrays import Floats, as_payoffs
 from paretomenus.trees.spaces import Simplex
 
 Columns: TypeAlias = tuple[Any, float, Floats]
 """Each column's memory, their common rate, and the columns that they propose, stored as rows."""
+Minimiser: TypeAlias = tuple[Rule, Columns]
+"""The rule by which the columns learn, and their state."""
 
 
 @cache
@@ -62,12 +64,11 @@ class Swaps:
 
     def __init__(self, n_actions: int, inner: LearnerFactory | None = None) -> None:
         self.n_actions, self._inner = n_actions, inner
-        self.learn_rule = column_by_column(_step)
 
     def regret(self, moment: Floats) -> float:
         return best_deviation(Simplex(self.n_actions), "swap", moment).gain
 
-    def start(self, horizon: int) -> tuple[Columns, Floats]:
+    def start(self, horizon: int) -> tuple[Minimiser, Floats]:
         require_counts(n_actions=self.n_actions, horizon=horizon)
         n = self.n_actions
         # The copies share the horizon between them, so each can learn √n times as fast.
@@ -75,13 +76,16 @@ class Swaps:
         copies = [inner(n, horizon) for _ in range(n)]
         columns = np.array([copy.strategy() for copy in copies], dtype=float)
         ours = [c for c in copies if isinstance(c, ScoreLearner) and c.follows_compiled_rule()]
+        rule: Rule = _step
+        state: Columns = copies, 0.0, columns
         if len(ours) == n and len({(copy.rule, copy.rate) for copy in ours}) == 1:
-            self.learn_rule = column_by_column(ours[0].rule)
-            return (np.array([copy.state[0] for copy in ours]), ours[0].rate, columns), columns.T
-        return (copies, 0.0, columns), columns.T
+            memories = np.array([copy.state[0] for copy in ours])
+            rule, state = ours[0].rule, (memories, ours[0].rate, columns)
+        return (column_by_column(rule), state), columns.copy().T
 
-    def learn(self, minimiser: Columns, payoffs: Floats, play: Floats) -> Floats:
-        return compiled(self.learn_rule)(minimiser, payoffs, play).T
+    def learn(self, minimiser: Minimiser, payoffs: Floats, play: Floats) -> Floats:
+        (rule, state), n = minimiser, self.n_actions
+        return compiled(rule)(state, as_payoffs(payoffs, n), as_payoffs(play, n)).copy().T
 
     def fixed_point(self, deviation: Floats) -> Floats:
         return compiled(settle)(np.ascontiguousarray(np.transpose(deviation), float))
@@ -113,7 +117,7 @@ def blum_mansour_bound(n_actions: int, horizon: int) -> float:
     >>> round(pm.learners.blum_mansour_bound(n_actions=3, horizon=100), 2)
     25.67
     """
-    return sqrt(2 * horizon * n_actions * log(n_actions))
+    return sqrt(2.0 * horizon * n_actions * log(n_actions))
 
 
 def internal_regret_bound(n_actions: int, horizon: int) -> float:
@@ -122,7 +126,7 @@ def internal_regret_bound(n_actions: int, horizon: int) -> float:
     >>> round(pm.learners.internal_regret_bound(n_actions=3, horizon=100), 2)
     20.96
     """
-    return sqrt(2 * horizon * log(n_actions**2))
+    return sqrt(4.0 * horizon * log(n_actions))
 
 
 class BlumMansour(RuleLearner):
@@ -137,8 +141,8 @@ class BlumMansour(RuleLearner):
 
     def __init__(self, n_actions: int, horizon: int, inner: LearnerFactory | None = None) -> None:
         swaps = Swaps(n_actions, inner)
-        minimiser, proposal = swaps.start(horizon)
-        super().__init__(_swap_rule(swaps.learn_rule), minimiser, swaps.fixed_point(proposal))
+        (rule, columns), proposal = swaps.start(horizon)
+        super().__init__(_swap_rule(rule), columns, swaps.fixed_point(proposal))
 
 
 class InternalRegret(RuleLearner):
@@ -151,6 +155,6 @@ class InternalRegret(RuleLearner):
 
     def __init__(self, n_actions: int, horizon: int) -> None:
         require_counts(n_actions=n_actions)
-        minimiser = np.zeros(n_actions**2), sqrt(2) * ftrl_rate(n_actions, horizon)
+        minimiser = np.zeros(int(n_actions) ** 2), sqrt(2) * ftrl_rate(n_actions, horizon)
         uniform = np.full(n_actions, 1 / n_actions)
         super().__init__(_swap_rule(learn_replacements), minimiser, uniform)

@@ -24,7 +24,7 @@ def tree_swap_bound(horizon: int, depth: int, inner_average_regret: float) -> fl
     >>> pm.learners.tree_swap_bound(horizon=10_000, depth=4, inner_average_regret=0.5)
     8750.0
     """
-    return horizon * ((depth - 1) * inner_average_regret + 2) / depth
+    return float(horizon) * ((depth - 1) * inner_average_regret + 2) / depth
 
 
 class TreeSwap:
@@ -42,7 +42,7 @@ class TreeSwap:
         self, n_actions: int, horizon: int, inner: LearnerFactory = Hedge, depth: int | None = None
     ) -> None:
         require_counts(n_actions=n_actions, horizon=horizon)
-        padded = log(horizon + PADDING)
+        padded = log(int(horizon) + PADDING)
         self.depth = round(padded / log(padded)) if depth is None else depth
         require_counts(depth=self.depth)
         self.branching = int(fmpz(int(horizon) - 1).root(int(self.depth))) + 1

@@ -9,14 +9,12 @@ from typing import cast
 import numpy as np
 
 from paretomenus.games.game import Game
+from paretomenus.learners.protocol import ROUNDING
 from paretomenus.support.arrays import Floats
 from paretomenus.support.errors import InputError
 from paretomenus.trees.mixtures import Play, as_floats, as_play
 from paretomenus.trees.problem import TreeProblem
 from paretomenus.trees.strategies import is_strategy
-
-ROUNDING = 1e-5
-"""How far from the simplex a strategy may lie. Single precision passes."""
 
 
 class ProtocolError(InputError):

@@ -38,6 +38,12 @@ class History:
     game: Game | None = None
     """A game on a tree. Strategies and payoffs are then those of its terminal sequences."""
 
+    def __post_init__(self) -> None:
+        """Sums over many rounds need wide floats. Fractions stay as they are."""
+        for name in "payoffs", "strategies", "opponent":
+            if (table := np.asarray(getattr(self, name))).dtype != object:
+                object.__setattr__(self, name, table.astype(float, copy=False))
+
     @property
     def space(self) -> Space:
         if self.game:

@@ -8,7 +8,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
+from paretomenus.exact.numbers import is_data_frame
 from paretomenus.games.extensive_form import AnyGame, as_game
+from paretomenus.games.names import labels_of, matching
 from paretomenus.learners.informed.protocol import build
 from paretomenus.learners.protocol import require_counts
 from paretomenus.playing.history import History
@@ -61,6 +63,11 @@ def play_game(
         horizon = len(optimizer)
     require_counts(horizon=horizon)
     known = as_game(game)
+    if is_data_frame(optimizer):  # Its rows are the moves, though indexing it gives a column.
+        order = matching(labels_of(optimizer)[1] or (), known.rows, "columns")
+        optimizer = optimizer.to_numpy()[:, order]
+    if not callable(optimizer) and len(optimizer) < horizon:
+        raise InputError(f"the optimizer has {len(optimizer)} moves for {horizon} rounds")
 
     def move(t: int, y: Floats) -> Floats:
         x = np.array(optimizer(t, y) if callable(optimizer) else optimizer[t], float)
@@ -76,8 +83,9 @@ def play_game(
 
 
 def _as_table(payoffs: ArrayLike) -> Floats:
+    """A copy, which the history can keep whatever becomes of the caller's array."""
     try:
-        table = np.asarray(payoffs, dtype=float, order="C")
+        table = np.array(payoffs, dtype=float, order="C")
     except (TypeError, ValueError) as error:
         raise InputError(f"payoffs: expected a T × n array of numbers: {error}") from None
     if table.ndim != 2 or not table.size:

@@ -1,9 +1,9 @@
 """M(A^T): the hull of the profiles that an optimizer can reach in T rounds (Section 3.1)."""
 
-import pickle
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
 from fractions import Fraction
+from functools import partial
 from itertools import combinations
 from operator import add
 from typing import TypeAlias
@@ -13,8 +13,9 @@ from paretomenus.exact.numbers import VectorLike, as_matrix, as_vector
 from paretomenus.exact.polytopes import extreme_points
 from paretomenus.games.game import Game
 from paretomenus.games.profiles import product
+from paretomenus.learners.informed.fingerprint import fingerprint
 from paretomenus.learners.informed.protocol import Algorithm, InformedLearner, build
-from paretomenus.learners.protocol import require_counts
+from paretomenus.learners.protocol import ROUNDING, require_counts
 from paretomenus.menus.menu import Hull
 from paretomenus.support.errors import InputError, TooLargeError
 
@@ -25,8 +26,8 @@ ELSEWHERE = "for a long horizon, use measured_menu, or `paretomenus menu GAME FI
 
 ShownAndCounted: TypeAlias = tuple[Vector, list[Vector]]
 """A move is the strategy that the learner sees, and those that it may count as in the profile."""
-Reached: TypeAlias = tuple[InformedLearner, list[Vector]]
-"""A state of the learner, and the sums of x ⊗ y with which play can reach it."""
+Reached: TypeAlias = tuple[list[Vector], list[Vector]]
+"""A state of the learner: one way to it, and all the sums of x ⊗ y with which play can reach it."""
 
 
 def finite_horizon_menu(
@@ -39,16 +40,21 @@ def finite_horizon_menu(
     M(A^T). Otherwise the optimizer is held to `moves`, the pure ones by default, and the result is
     an inner bound, with `complete` false. For a long horizon, see `measured_menu`.
 
+    Each branch of play is run from the start on a fresh learner, which may keep its state anywhere.
+
     >>> leader = pm.informed(pm.learners.FollowTheLeader)
     >>> len(pm.finite_horizon_menu(leader, pm.Game([[1, 0], [0, 1]]), horizon=2).vertices)
     4
     """
     game.require_normal_form()
     require_counts(horizon=horizon)
-    start = build(algorithm, game, horizon)
+    fresh = partial(build, algorithm, game, horizon := int(horizon))
+    if (start := fresh()) is fresh():  # The algorithm hands out one learner, so copies must play.
+        fresh = partial(deepcopy, start)
     complete = game.m == 1 or (moves is None and getattr(start, "reacts_to_support_only", False))
     allowed = list(_corners_of_supports(game.m)) if complete else _listed(game.m, moves)
-    states: list[Reached] = [(start, [(Fraction(0),) * (game.m * game.n)])]
+    states: list[Reached] = [([], [(Fraction(0),) * (game.m * game.n)])]
+    replayer = _Replayer(fresh, game.n)
     sifted, choices = 0, sum(len(counted) for _, counted in allowed)
     for t in range(1, horizon + 1):
         this_round = choices * sum(len(sums) for _, sums in states)
@@ -58,7 +64,7 @@ def finite_horizon_menu(
                 f"profiles; {ELSEWHERE}"
             )
         sifted += this_round
-        states = _play_round(states, allowed, t)
+        states = _play_round(replayer, states, allowed, t)
     totals = extreme_points(point for _, sums in states for point in sums)
     averages = [reshape([cell / horizon for cell in total], game.n) for total in totals]
     return Hull(game, averages, complete, extreme=True)
@@ -79,16 +85,44 @@ def _listed(m: int, moves: Iterable[VectorLike] | None) -> list[ShownAndCounted]
     return [(x, [x]) for x in xs]
 
 
-def _play_round(states: list[Reached], allowed: list[ShownAndCounted], t: int) -> list[Reached]:
+class _Replayer:
+    """It runs one learner at a time, since learners of one algorithm may share their memory."""
+
+    def __init__(self, fresh: Callable[[], InformedLearner], n: int) -> None:
+        self._fresh, self._n = fresh, n
+        self._learner, self._shown = fresh(), list[Vector]()
+
+    def play(self, past: list[Vector], x: Vector) -> tuple[Vector, object]:
+        """The y that meets x after these moves, and the learner's state once it has seen x."""
+        if past != self._shown:
+            self._learner = learner = self._fresh()
+            for shown in past:
+                learner.strategy()
+                learner.observe(shown)
+        y = as_vector(self._learner.strategy(), "strategy")
+        if len(y) != self._n or min(y) < -ROUNDING or abs(float(sum(y)) - 1) > ROUNDING:
+            raise InputError(f"round {len(past) + 1}: the strategy is not {self._n} probabilities")
+        self._learner.observe(x)
+        self._shown = [*past, x]
+        return y, fingerprint(self._learner)
+
+
+def _play_round(
+    replayer: _Replayer, states: list[Reached], allowed: list[ShownAndCounted], t: int
+) -> list[Reached]:
     """Histories that leave the learner in the same state are merged."""
     merged: dict[object, Reached] = {}
-    for learner, sums in states:
-        y = normalized(as_vector(learner.strategy(), "strategy"))
+    for past, sums in states:
+        answers = [replayer.play(past, shown) for shown, _ in allowed]
+        if any(y != answers[0][0] for y, _ in answers):
+            raise InputError(
+                f"round {t}: the same moves led to different strategies; the algorithm must build "
+                "a new, deterministic learner at each call"
+            )
+        y = normalized([max(weight, Fraction(0)) for weight in answers[0][0]])
         ways: list[tuple[object, Vector]] = []
-        for shown, counted in allowed:
-            successor = deepcopy(learner)
-            successor.observe(shown)
-            merged.setdefault(state := _state_of(successor), (successor, []))
+        for (shown, counted), (_, state) in zip(allowed, answers, strict=True):
+            merged.setdefault(state, ([*past, shown], []))
             ways += [(state, x) for x in counted]
         for state, x in dict.fromkeys(ways):
             (_, reached), played = merged[state], flatten(product(x, y))
@@ -97,11 +131,4 @@ def _play_round(states: list[Reached], allowed: list[ShownAndCounted], t: int) -
             raise TooLargeError(
                 f"the learner has over {MAX_STATES:,} states by round {t}; {ELSEWHERE}"
             )
-    return [(learner, extreme_points(reached)) for learner, reached in merged.values()]
-
-
-def _state_of(learner: InformedLearner) -> object:
-    try:
-        return pickle.dumps(learner)
-    except (pickle.PicklingError, AttributeError):  # It holds a local function: merge nothing.
-        return object()
+    return [(past, extreme_points(reached)) for past, reached in merged.values()]
