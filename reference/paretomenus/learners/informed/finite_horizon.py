@@ -13,8 +13,8 @@ from paretomenus.exact.numbers import VectorLike, as_matrix, as_vector
 from paretomenus.exact.polytopes import extreme_points
 from paretomenus.games.game import Game
 from paretomenus.games.profiles import product
-from paretomenus.learners.informed.fingerprint import fingerprint
 from paretomenus.learners.informed.protocol import Algorithm, InformedLearner, build
+from paretomenus.learners.informed.state_digest import state_digest
 from paretomenus.learners.protocol import ROUNDING, require_counts
 from paretomenus.menus.menu import Hull
 from paretomenus.support.errors import InputError, TooLargeError
@@ -104,7 +104,7 @@ class _Replayer:
             raise InputError(f"round {len(past) + 1}: the strategy is not {self._n} probabilities")
         self._learner.observe(x)
         self._shown = [*past, x]
-        return y, fingerprint(self._learner)
+        return y, state_digest(self._learner)
 
 
 def _play_round(

@@ -21,8 +21,8 @@ LIBRARIES = sys.stdlib_module_names - {"__main__"} | {"paretomenus", "numpy", "s
 """Their globals and classes hold no learner's memory, but for the two global generators."""
 
 
-def fingerprint(learner: object) -> object:
-    """Learners with equal fingerprints play alike. One that cannot be written equals no other."""
+def state_digest(learner: object) -> object:
+    """Learners with equal digests play alike. One that cannot be written equals no other."""
     try:
         generators = random.getstate(), np.random.get_state()  # noqa: NPY002
         _Writer(written := BytesIO()).dump((learner, generators))
