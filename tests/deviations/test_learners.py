@@ -1,26 +1,19 @@
 from fractions import Fraction
-from functools import partial
 from math import sqrt
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from paretomenus.deviations.base import Proposal
 from paretomenus.deviations.fixed_points import (
     exact_fixed_point,
-    expected_fixed_point,
     linear_fixed_point,
 )
 from paretomenus.deviations.learners import OverPureStrategies, TreeSwapOnTree, phi_learner
-from paretomenus.deviations.mediators import LinearMaps, Mediators
 from paretomenus.deviations.regret import measure, phi_regret
-from paretomenus.deviations.trigger import Triggers
 from paretomenus.learners import blum_mansour_bound
 from paretomenus.trees.mixtures import mean
 from paretomenus.trees.problem import TreeProblem
-from paretomenus_properties.strategies.trees import bounded, flows, tree_problems
+from paretomenus_properties.strategies.trees import bounded
 
 PROBLEM = TreeProblem([0, 1, 0], [2, 3, 2])
 
@@ -44,32 +37,12 @@ def history(learner, rounds):
     return plays, utilities
 
 
-@settings(max_examples=60)
-@given(tree_problems(4), st.sampled_from([Triggers, LinearMaps]), st.data())
-def test_fixed_points_are_fixed(problem, kind, data):
-    deviations = kind(problem)
-    flow = data.draw(flows(deviations.dag)).astype(float)
-    x = deviations.fixed_point(Proposal(flow))
-    assert problem.imbalance(x) < 1e-12
-    assert deviations.apply(flow, x) == pytest.approx(x, abs=1e-9)
-
-
 def test_a_periodic_map_has_its_fixed_point_found():
     half, simplex = Fraction(1, 2), TreeProblem.simplex(3)
     matrix = [[1, 0, 0, 0], [0, 0, 1, 1], [0, half, 0, 0], [0, half, 0, 0]]
     expected = [1, half, half / 2, half / 2]
     assert list(exact_fixed_point(simplex, matrix)) == expected
     assert linear_fixed_point(simplex, np.array(matrix, float)) == pytest.approx(expected)
-
-
-@settings(max_examples=20)
-@given(tree_problems(2, 2), st.integers(1, 4), st.data())
-def test_the_error_of_an_expected_fixed_point_telescopes(problem, length, data):
-    mediators = Mediators(problem, 2)
-    step = partial(mediators.apply, data.draw(flows(mediators.dag)))
-    play = expected_fixed_point(step, data.draw(flows(problem)), length)
-    ends = step(play.points[-1]) - play.points[0]
-    assert (step(play) - mean(play) == ends / length).all()
 
 
 @pytest.mark.parametrize("name", ["external", "trigger", "linear", "degree-2", "swap"])

@@ -1,4 +1,4 @@
-"""Each measure, against its definition by enumeration or by a linear program."""
+"""Regret on known histories and on bad input, and linear regret by its defining program."""
 
 from fractions import Fraction
 from itertools import product
@@ -9,14 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from paretomenus.deviations.mediators import LinearMaps, Mediators
-from paretomenus.deviations.named import deviations_named
 from paretomenus.deviations.regret import measure, phi_regret
 from paretomenus.exact.lp import LinearProgram, summed, weighted_sum
 from paretomenus.statements.lecture_linear import expected_linear_image
 from paretomenus.support.errors import InputError, TooLargeError
-from paretomenus.trees.mixtures import Mixture, as_floats, distribution, mean
+from paretomenus.trees.mixtures import Mixture, distribution
 from paretomenus.trees.problem import TreeProblem
-from paretomenus_properties.strategies.trees import flows, histories, mixtures, tree_problems
+from paretomenus_properties.strategies.trees import histories, tree_problems
 
 NAMES = ["external", "trigger", "linear", "degree-2", "swap"]
 TWO_BITS = TreeProblem([0, 0], [2, 2])
@@ -34,49 +33,12 @@ def seen_by(problem, plays, utilities):
     return sum(np.outer(distribution(problem, x), u) for x, u in zip(plays, utilities, strict=True))
 
 
-def gain(problem, seen, images):
-    return (seen * (images - problem.pure_strategies)).sum()
-
-
-def under(problem, sequences):
-    """These sequences and all below them, as a mask."""
-    mask = np.isin(np.arange(problem.size), sequences)
-    for sequence in range(1, problem.size):
-        mask[sequence] |= mask[problem.previous[sequence]]
-    return mask
-
-
 def test_one_history_separates_four_regrets():
     plays = [(1, 1 - a, a, 1 - b, b) for a, b in product([0, 1], repeat=2)]
     weights = [(1, 0), ("-1/2", 0), ("-1/2", "-1/2"), (0, "1/2")]
     utilities = [(0, 0, first, 0, second) for first, second in weights]
     regrets = [phi_regret(TWO_BITS, name, plays, utilities) for name in NAMES]
     assert list(map(str, regrets)) == ["0", "1/2", "1", "3/2", "3/2"]
-
-
-@few
-@given(cases())
-def test_external_and_swap_regret(case):
-    problem, *history = case
-    pure, seen = problem.pure_strategies, seen_by(*case)
-    assert phi_regret(problem, "external", *history) == max(gain(problem, seen, y) for y in pure)
-    best = pure[(seen @ pure.T).argmax(axis=1)]
-    assert phi_regret(problem, "swap", *history) == gain(problem, seen, best)
-
-
-@few
-@given(cases())
-def test_trigger_regret(case):
-    problem, *history = case
-    pure, seen = problem.pure_strategies, seen_by(*case)
-    gains = [gain(problem, seen, y) for y in pure]
-    for trigger in range(1, problem.size):
-        point = problem.point_of[trigger]
-        subtree = under(problem, problem.options(point))
-        for y in pure[pure[:, problem.parents[point]] == 1]:
-            images = np.where(np.outer(pure[:, trigger], subtree), y, pure)
-            gains.append(gain(problem, seen, images))
-    assert phi_regret(problem, "trigger", *history) == max(gains)
 
 
 @few
@@ -116,41 +78,6 @@ def test_two_mediators_miss_a_map_of_degree_two():
     assert regrets == [2, 2, 4]
 
 
-@few
-@given(tree_problems(max_actions=2), st.sampled_from(NAMES), st.data())
-def test_a_deviation_maps_plays_to_strategies(problem, name, data):
-    deviations = deviations_named(name, problem)
-    assert deviations.size == deviations.dag.size
-    flow, play = data.draw(flows(deviations.dag)), data.draw(mixtures(problem))
-    image = deviations.apply(flow, play)
-    assert problem.imbalance(image) == 0
-    u = np.array([Fraction(sequence**2, 7) for sequence in range(problem.size)])
-    assert deviations.gains(play, u) @ flow == u @ (image - mean(play))
-
-
-@few
-@given(tree_problems(), st.data())
-def test_acting_and_query_flows_meet_the_utc_constraints(problem, data):
-    linear = LinearMaps(problem)
-    flow = data.draw(flows(linear.dag))
-    a, b = linear.matrix(flow), linear.queries(flow)
-    assert list(a[0]) == [1] + [0] * (problem.size - 1)
-    for (j, parent), answer in product(enumerate(problem.parents), range(problem.size)):
-        entering = a[parent, answer] + (b[j, problem.point_of[answer]] if answer else 0)
-        assert (
-            entering == a[problem.options(j), answer].sum() + b[j, problem.parents == answer].sum()
-        )
-
-
-@few
-@given(cases(), st.sampled_from(NAMES))
-def test_floats_agree_with_fractions(case, name):
-    problem, plays, utilities = case
-    rounded = phi_regret(problem, name, map(as_floats, plays), utilities)
-    assert isinstance(rounded, float)
-    assert rounded == pytest.approx(phi_regret(problem, name, plays, utilities), abs=1e-12)
-
-
 @pytest.mark.parametrize(
     ("name", "plays", "cause"),
     [
@@ -178,3 +105,9 @@ def test_exact_weights_on_pure_strategies_of_integers_stay_exact():
     assert Mediators(TWO_BITS, 2).features(play)[:5].tolist() == [1, *weights, 1, 0]
     image = expected_linear_image(TWO_BITS, np.eye(5, dtype=int), play)
     assert image.tolist() == [1, *weights, 1, 0]
+
+
+def test_an_entry_rounded_to_below_zero_adds_no_regret():
+    play = [1, 1e-9, 1 - 1e-9, 1e-7, -1e-7 + 1e-19]
+    regret = phi_regret(TreeProblem([0, 1], [2, 2]), "swap", [play], [[0, 0, 0, 1, 0]])
+    assert regret == pytest.approx(1)

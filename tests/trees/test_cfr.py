@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from paretomenus.learners import RegretMatching, RegretMatchingPlus
-from paretomenus.support.errors import InputError
 from paretomenus.trees.cfr import CFR, DISCOUNTED, PLAIN, PLUS, PREDICTIVE, cfr_bound
 from paretomenus.trees.problem import TreeProblem
 from paretomenus_properties.strategies.trees import bounded
@@ -30,8 +29,3 @@ def test_regret_is_small_against_an_adversary(variant):
         cfr.observe(u)
         total, earned = total + u, earned + u @ x
     assert max(PROBLEM.pure_strategies @ total) - earned <= cfr_bound(PROBLEM, horizon) / 10
-
-
-def test_utilities_of_the_wrong_length_are_refused():
-    with pytest.raises(InputError, match="expected 10"):
-        CFR(PROBLEM).observe([0, 1])

@@ -1,51 +1,10 @@
 from fractions import Fraction
-from itertools import product
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from paretomenus.support.errors import InputError, TooLargeError
-from paretomenus.trees.mixtures import distribution, mean
 from paretomenus.trees.problem import TreeProblem
-from paretomenus_properties.strategies.trees import flows, mixtures, tree_problems, utilities
-
-
-def in_sequence_form(problem, x):
-    points = enumerate(problem.parents)
-    return x[0] == 1 and all(sum(x[s] for s in problem.options(j)) == x[p] for j, p in points)
-
-
-@given(tree_problems())
-def test_pure_strategies_are_the_points_of_zeros_and_ones(problem):
-    expected = [x for x in product([0, 1], repeat=problem.size) if in_sequence_form(problem, x)]
-    assert sorted(map(tuple, problem.pure_strategies.tolist())) == expected
-    assert problem.count_pure_strategies() == len(expected)
-
-
-@given(tree_problems(4), st.data())
-def test_best_response_is_the_best_pure_strategy(problem, data):
-    u = data.draw(utilities(problem))
-    value, x = problem.best_response(u)
-    assert value == x @ u == max(problem.pure_strategies @ u)
-    assert in_sequence_form(problem, x)
-    assert problem.best_response(u.astype(float))[0] == pytest.approx(value)
-
-
-@given(tree_problems(4), st.data())
-def test_a_mixture_is_a_distribution_with_its_mean(problem, data):
-    play = data.draw(mixtures(problem) | flows(problem))
-    shares = distribution(problem, play)
-    assert shares.sum() == 1 and all(isinstance(share, Fraction) for share in shares)
-    assert (shares @ problem.pure_strategies == mean(play)).all()
-
-
-def test_depth_is_no_obstacle():
-    depth = 5000
-    chain = TreeProblem([2 * j for j in range(depth)], [2] * depth)
-    assert chain.count_pure_strategies() == depth + 1
-    assert chain.best_response(np.ones(chain.size))[0] == depth + 1
 
 
 def test_too_many_strategies_are_not_listed():
@@ -83,3 +42,32 @@ def test_a_malformed_problem_is_refused(parents, widths, cause):
 def test_a_malformed_strategy_is_refused(x, cause):
     with pytest.raises(InputError, match=cause):
         TreeProblem.simplex(2).strategy(x)
+
+
+def test_integer_arrays_and_lists_have_exact_answers():
+    problem, half = TreeProblem([0, 1], [2, 2]), Fraction(1, 2)
+    assert problem.behaviour(problem.pure_strategies[1]) == [[0, 1], [half, half]]
+    assert problem.best_response(np.array([0, 100, 0, 100, 0], np.int8))[0] == 200
+    assert problem.flow([1, "1/2", "1/2", 1, 0]).tolist() == [1, half, half, half, 0]
+
+
+@pytest.mark.parametrize("method", ["flow", "local", "best_response", "imbalance", "behaviour"])
+def test_an_array_of_the_wrong_length_never_reaches_compiled_code(method):
+    with pytest.raises(InputError, match="expected 5 numbers"):
+        getattr(TreeProblem([0, 1], [2, 2]), method)(np.ones(3))
+
+
+def test_a_mixed_strategy_has_no_actions():
+    problem = TreeProblem.simplex(2)
+    with pytest.raises(InputError, match="not a pure strategy"):
+        problem.actions(problem.uniform())
+
+
+def test_the_list_of_pure_strategies_cannot_be_altered():
+    with pytest.raises(ValueError, match="read-only"):
+        TreeProblem.simplex(2).pure_strategies[0, 1] = 0
+
+
+def test_more_sequences_than_can_be_numbered_are_refused():
+    with pytest.raises(TooLargeError, match="sequences are too many"):
+        TreeProblem.simplex(2**32 + 2)

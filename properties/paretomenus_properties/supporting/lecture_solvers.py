@@ -1,7 +1,7 @@
 """`solve` and `equilibrium_gaps`, held to the lecture's definition of an equilibrium."""
 
 from fractions import Fraction
-from itertools import cycle, islice, product
+from itertools import cycle, islice, pairwise, product
 from typing import Any
 from unittest.mock import patch
 
@@ -35,8 +35,8 @@ from paretomenus_properties.oracles.trees import accepts, agree
 from paretomenus_properties.strategies.awkward import HAIR, PAYOFFS, integers
 
 
-def check_solved(game: AnyGame, name: str) -> Fraction:
-    form, solved = sequence_form(game), pm.solve(game, name)
+def check_solved(game: AnyGame, name: str, time_limit: float | None = None) -> Fraction:
+    form, solved = sequence_form(game), pm.solve(game, name, time_limit)
     tensors = np.array([payoff_tensor(form, player) for player in range(len(form.players))])
     joint, lists = fractions(0 * tensors[0]), [p.pure_strategies.tolist() for p in form.problems]
     for chance, profile in solved.distribution:
@@ -78,7 +78,7 @@ def solve_finds_an_equilibrium_of_the_greatest_welfare(draw: Draw) -> None:
         (dilemma, dilemma.T),
     ]
     for table, name in in_turn(product(tables, HIERARCHY[:2])):
-        check_solved(NormalFormGame.from_arrays(*table), name)
+        check_solved(NormalFormGame.from_arrays(*table), name, time_limit=9999)
     with patch.multiple(solve, BRIEF_UP_TO=0, in_own_process=lambda work: work()):
         check_solved(NormalFormGame.from_arrays(*integers(rng, (2, 9, 12), 99)), "swap")
         check_solved(pm.read_game("kuhn"), "external")
@@ -118,6 +118,14 @@ def each_set_allows_an_equilibrium_that_the_next_forbids() -> None:
         if len(utilities[1]) < 8:  # With more states, the oracle's program is slow.
             assert check_solved(game, stronger) < 1
 
+    # Two players are enough. The first picks a state, and wants plan s to be played in state s.
+    payoffs = np.zeros((2, 5, 5), int)
+    payoffs[0, 1:] = np.c_[[9, 9, 3, 3]] * cube(2).pure_strategies
+    payoffs[1, 1:, 1::2] = [[1, -3], [2, 2], [-2, 1], [0, -3]]
+    game = game_on([TreeProblem.simplex(4), cube(2)], payoffs)
+    welfares = [check_solved(game, name) for name in ("external", "trigger", "linear", "swap")]
+    assert all(weaker > stronger for weaker, stronger in pairwise(welfares))
+
 
 @exact("phi-regret-to-equilibrium", share=0.02, supporting=True)
 def each_player_s_gap_in_any_distribution_is_that_of_its_definition(draw: Draw) -> None:
@@ -134,11 +142,20 @@ def each_player_s_gap_in_any_distribution_is_that_of_its_definition(draw: Draw) 
         joint = sum(
             p * average_joint(form, [[x] for x in xs]) for p, xs in zip(odds, profiles, strict=True)
         )
-        gaps, size = gaps_in_joint(form, name, joint), float(abs(np.array(form.payoffs)).max())
+        gaps, sizes = gaps_in_joint(form, name, joint), [float(scale) for _, scale in form.units]
         assert agree(pm.equilibrium_gaps(game, name, zip(odds, profiles, strict=True)), gaps)
         rounded = zip(map(float, odds), ([*map(as_floats, xs)] for xs in profiles), strict=True)
-        assert agree(pm.equilibrium_gaps(game, name, rounded), np.array(gaps, float), size)
-        assert not accepts(pm.equilibrium_gaps, game, name, [(1 - HAIR, profiles[1])])
+        for given in rounded, zip(map(float, odds), profiles, strict=True):
+            assert all(map(agree, pm.equilibrium_gaps(game, name, given), map(float, gaps), sizes))
+        for entry in (1 - HAIR, profiles[1]), (1, profiles[1] * 2), (1, profiles[1][:-1]):
+            assert not accepts(pm.equilibrium_gaps, game, name, [entry])
+
+    # Each profile is listed very often. A constant, however large, changes no gap.
+    own, places = integers(rng, (2, 2, 2), 99), [*product(1.0 * cube(1).pure_strategies, repeat=2)]
+    game, raised = (NormalFormGame.from_arrays(*own + shift) for shift in (0, 1 / HAIR))
+    entries = [(1 / 1100, places[k // 275]) for k in range(1100)]
+    gaps = gaps_in_joint(sequence_form(game), "swap", np.full((2, 2), 1 / 4))
+    assert agree(pm.equilibrium_gaps(raised, "swap", entries), gaps, 99)
 
 
 @exact("phi-special-cases", share=0.02, supporting=True)

@@ -52,6 +52,10 @@ def flows_and_best_responses_on_any_dag_are_those_of_their_definitions(draw: Dra
         assert all(abs(rounded - flow.astype(float)) <= ROUNDING * rounded)
         for vector in flow, 2 * flow, flow + HAIR * (flow - even), flow + HAIR * tied:
             assert dag.imbalance(vector) == max(misses(dag, vector))
+        assert list(dag.surpluses(tied)) == [
+            sum(tied[dag.options(j)]) - sum(tied[dag.leading_to(j)]) for j in range(len(dag.widths))
+        ]
+        assert all(dag.local(weights - fractions(weights == 0) * HAIR) == local)
 
 
 @exact("phi-nonlinear-kuhn", share=0.02, supporting=True)
@@ -65,12 +69,14 @@ def a_strategy_is_the_mean_of_independent_choices_among_the_plans(draw: Draw) ->
             own, parent = problem.options(j), problem.parents[j]
             assert {*problem.point_of[own]} == {j} and {*problem.previous[own]} == {parent}
             assert problem.leading_to(j) == [parent] and own[0] == 1 + sum(problem.widths[:j])
-        for plan in rng.permutation(pure)[:9]:
+        for plan in rng.permutation(pure)[:4]:
             chosen = (plan[problem.options(j)] for j in points)
             assert problem.actions(plan) == tuple(a.argmax() if any(a) else None for a in chosen)
 
         x, y = (any_flow(rng, problem) for _ in range(2))
         assert problem.behaviour(x) == [list(problem.local(x)[problem.options(j)]) for j in points]
+        for vector in x, 2 * plan, 0 * plan, plan | pure[0], plan & pure[0], np.r_[plan, 0]:
+            assert accepts(problem.actions, vector) == (list(vector) in pure.tolist())
         weights, parts = map(np.array, zip(*mixtures.pure_parts(problem, x), strict=True))
         assert min(weights) > 0 and all(weights @ parts == x) and len(parts) <= problem.size
         assert {*map(tuple, parts)} <= {*map(tuple, pure)}
@@ -107,10 +113,12 @@ def a_play_is_accepted_if_it_is_one_exactly_or_in_floats_to_six_digits(draw: Dra
                 assert accepts(mixtures.as_play, problem, play, "play") == is_near
         for weights in [1 + step, 0], [1, 0, -step], [1 + abs(step), -abs(step)]:
             assert accepts(mixtures.as_weights, weights, "weights") == (step in (0, 9e-7))
+    for odds in [1], [0, 0, 1], [2, -1], [1, 1], [[1, 0]]:
+        assert not accepts(mixtures.as_play, problem, Mixture(np.array(odds), np.array([x, x])), "")
     numbers = generator(draw).integers(-(2**62), 2**62, 3)
     assert agree(as_numbers(numbers, "u") * 2**9, [int(k) * 2**9 for k in numbers])
     assert agree(as_numbers(["1/3", "0.1", HAIR], "u"), [Fraction(1, 3), Fraction(1, 10), HAIR])
     assert agree(as_numbers(["1/3", 1 / 7, 2], "u"), [1 / 3, 1 / 7, 2])
     assert not any(accepts(problem.vector, u, "u") for u in (x[1:], [x], np.full(7, np.inf)))
     shapes = ([1], [2]), ([0, 3], [2, 2]), ([0, -1], [2, 2]), ([0], [0]), ([0, 0], [2])
-    assert not any(accepts(TreeProblem, *shape) for shape in shapes)
+    assert not any(accepts(TreeProblem, *each) for each in (*shapes, ([0], [2.5]), ([0.5], [2])))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from itertools import cycle, pairwise, product
+from itertools import cycle, pairwise, permutations, product
 from typing import Any, cast
 from unittest.mock import Mock, patch
 
@@ -17,12 +17,10 @@ from paretomenus.equilibria import learn, nash
 from paretomenus.equilibria.learn import ALGORITHMS
 from paretomenus.equilibria.stopping import Goal, Run
 from paretomenus.games.extensive_form import AnyGame
-from paretomenus.games.sequence_form import write_utilities
 from paretomenus.kernels.compiler import compiled
 from paretomenus.learners import BlumMansour, RegretMatchingPlus
 from paretomenus.statements.lecture_summary import HIERARCHY
-from paretomenus.trees.cfr import CFR, PREDICTIVE, VARIANTS, cfr_step
-from paretomenus.trees.dag import push_flow
+from paretomenus.trees.cfr import CFR, PREDICTIVE, VARIANTS
 from paretomenus.trees.mixtures import as_mixture, mean
 from paretomenus_properties.harness import Draw, exact, generator, in_turn, simulated
 from paretomenus_properties.oracles.joint_play import (
@@ -34,6 +32,8 @@ from paretomenus_properties.oracles.maps import cube, fractions
 from paretomenus_properties.oracles.tree_inputs import any_games, game_on
 from paretomenus_properties.oracles.trees import accepts, agree, best_value
 from paretomenus_properties.strategies.awkward import HAIR, integers
+
+POWERS = {"cfr": 0, "cfr+": 1, "discounted": 2, "predictive": 4}
 
 
 def published_learner(problem: TreeProblem, name: str, algorithm: str, horizon: int) -> Any:
@@ -109,18 +109,22 @@ def players_who_meet_at_two_places_in_turn_have_negative_gaps() -> None:
     assert learnt.gaps == gaps == (-1, -3) and learnt.gap == -1
 
 
+def interpreted_loop() -> Any:
+    """`nash`'s loop calls steps that are compiled already, and counts in machine integers."""
+    names = "_push_flow", "_write_utilities", "cfr_step"
+    steps: dict[str, Any] = {name: compiled(getattr(nash, name)) for name in names}
+    return patch.multiple(nash, create=True, compiled=lambda loop: loop, range=np.arange, **steps)
+
+
 def check_nash(
     game: AnyGame, algorithm: str | None, horizon: int, target: float | None = None
 ) -> None:
-    """The loop is interpreted here, and calls the steps that are compiled already."""
-    steps: dict[str, Any] = {"_push_flow": push_flow, "_write_utilities": write_utilities}
-    with patch.multiple(nash, compiled=lambda loop: loop, cfr_step=compiled(cfr_step), **steps):
+    with interpreted_loop():
         run = pm.nash(game, horizon, target, algorithm=algorithm)
     is_bare = isinstance(game, Game) and game.optimizer is None
     form = sequence_form(cast(Game, game).as_zero_sum() if is_bare else game)
     is_large = max(len(problem.widths) for problem in form.problems) > 100
     algorithm = algorithm or ("discounted" if is_large else "predictive")
-    power = {"cfr": 0, "cfr+": 1, "discounted": 2, "predictive": 4}[algorithm]
     learners, rounds = [CFR(problem, variant=VARIANTS[algorithm]) for problem in form.problems], []
     for _ in range(run.rounds):
         for player, learner in enumerate(learners):
@@ -128,7 +132,7 @@ def check_nash(
         rounds.append([each.strategy() for each in learners])
     origins, scales = np.array(form.units, float).T
     for t, gap in run.checkpoints[:2] + run.checkpoints[-2:]:
-        weights = np.arange(1.0, t + 1) ** power
+        weights = np.arange(1.0, t + 1) ** POWERS[algorithm]
         xs = [np.average(own, 0, weights) for own in zip(*rounds[:t], strict=True)]
         shown = [scale * form.reward_vector(i, xs) for i, scale in enumerate(scales)]
         earned = np.array([*map(np.dot, shown, xs)])
@@ -164,8 +168,33 @@ def nash_alternates_cfr_and_reports_the_gap_of_its_weighted_averages(draw: Draw)
         stakes, missed = own * np.array(scale), fractions([[0, 0], [miss, 0]])
         game = Game((stakes + shift).tolist(), (missed - stakes).tolist())
         assert accepts(check_nash, game, None, 1) == is_constant
+    for sums in permutations([0, 4e-14, 8e-14]):
+        game = Game([[3, -3, 1]], fractions([sums]) - [3, -3, 1])
+        assert not accepts(check_nash, game, None, 1)
     three_players = NormalFormGame.from_arrays(*np.zeros((3, 2, 2, 2), int))
     assert not accepts(check_nash, three_players, None, 1)
+
+
+@simulated("phi-cfr", supporting=True)
+def late_rounds_keep_their_weights_and_each_goal_reaches_the_run() -> None:
+    """The loop skips ahead, to rounds whose powers no machine integer holds."""
+    form, rounds = sequence_form(game := Game([[3, -1], [-2, 1]]).as_zero_sum()), [5e9, 7e9, 9e9]
+    with interpreted_loop():
+        for algorithm, variant in in_turn(VARIANTS.items()):
+            play = nash._Alternation(form, variant, nash.AVERAGING[algorithm])
+            learners, played = [CFR(problem, variant=variant) for problem in form.problems], []
+            for t in map(int, rounds):
+                play.rounds = learners[0].rounds = learners[1].rounds = t - 1
+                play.until(t)
+                for player, learner in enumerate(learners):
+                    learner.observe(form.reward_vector(player, [*map(CFR.strategy, learners)]))
+                played.append([*map(CFR.strategy, learners)])
+            assert agree(play.averages, np.average(played, 0, np.power(rounds, POWERS[algorithm])))
+        runs: list[Any] = [partial(pm.nash, game), partial(pm.learn, game, "external")]
+        for run in in_turn(runs):
+            check_stop(run(gap=0.01), 0, 0.01)
+            hurried, first = run(99, time_limit=1e-9), run(1)
+            assert hurried == replace(first, stopped_by="time", seconds=hurried.seconds)
 
 
 @exact("phi-regret-to-equilibrium", supporting=True)

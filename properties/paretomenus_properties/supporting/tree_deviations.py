@@ -18,6 +18,7 @@ from paretomenus.deviations.regret import measure
 from paretomenus.deviations.swap import AllMaps
 from paretomenus.deviations.trigger import Triggers
 from paretomenus.statements import lecture_nonlinear
+from paretomenus.statements.lecture_summary import HIERARCHY
 from paretomenus.trees.arrays import Indices, Numbers
 from paretomenus.trees.mixtures import Play, as_floats, as_mixture, mean
 from paretomenus.trees.spaces import Simplex, StrategyPolytope
@@ -100,7 +101,10 @@ def each_exact_regret_is_that_of_its_definition(draw: Draw) -> None:
         regrets = check_regrets(problem, plays, shown, problem.pure_strategies, told, most=260)
         name = rng.choice(["external", "trigger", "linear", "swap"])
         assert phi_regret(problem, name, plays, shown.astype(str).tolist()) == regrets[name]
+        assert phi_regret(problem, name, plays * 3, [*shown] * 3) == 3 * regrets[name]
         weights, points = as_mixture(plays[-1])
+        doubled = Mixture(np.tile(weights, 2) / 2, np.tile(points, (2, 1)))
+        assert phi_regret(problem, name, [*plays[:-1], doubled], shown) == regrets[name]
         for history in (
             ([*plays[:-1], as_floats(plays[-1])], shown),
             ([as_floats(plays[0]), *plays[1:]], shown),
@@ -108,7 +112,8 @@ def each_exact_regret_is_that_of_its_definition(draw: Draw) -> None:
             ([*plays[:-1], Mixture(weights, points.astype(float))], shown),
             (plays, [*shown[:-1], [*shown[-1, :-1], float(shown[-1, -1])]]),
         ):
-            assert agree(phi_regret(problem, name, *history), float(regrets[name]), size)
+            found = phi_regret(problem, name, *history)
+            assert isinstance(found, float) and agree(found, float(regrets[name]), size)
         assert phi_regret(problem, name, [], []) == 0
         assert not accepts(phi_regret, problem, name, plays[1:], shown)
         assert not accepts(phi_regret, problem, name, plays, shown[1:])
@@ -194,7 +199,8 @@ def the_moment_over_the_terminal_sequences_gives_the_best_linear_deviation(draw:
             for images in np.array(space.pure_strategies) @ np.array([exact_map.T, matrix.T], int):
                 assert {*map(tuple, images)} <= {*map(tuple, space.pure_strategies)}
         assert accepts(best_deviation, space, "swap", moment) == isinstance(space, Simplex)
-        assert not accepts(best_deviation, problem, "degree-2", moment)
+        assert not any(accepts(best_deviation, problem, name, moment) for name in HIERARCHY[3:])
+        assert isinstance(space, Simplex) or not accepts(best_deviation, space, "degree-2", moment)
     for n in 1, 2, 3, 40:
         moments = rng.integers(-2, 2, (3, n, n)) + rng.integers(2, size=(3, n, n)) / 2**30
         by_column = moments.max(axis=1).sum(axis=1)

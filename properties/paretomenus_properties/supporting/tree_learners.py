@@ -48,10 +48,11 @@ def each_variant_of_cfr_matches_its_regrets_at_every_point_of_any_dag(draw: Draw
     """Regret matching has no scale of its own. A round may be late, and its utilities all 0."""
     rng = generator(draw)
     assert VARIANTS == PUBLISHED and CFR(cube(1)).variant == PLAIN
+    assert [*map(str, VARIANTS.values())] == [*PUBLISHED] and not {*map(str, OTHERS)} & {*PUBLISHED}
     larger = [*long_trees(), LinearMaps(grown(rng, 3)).dag]
     for variant, unit in in_turn(product([*VARIANTS.values(), *OTHERS], [1, 1e-30, 1e30])):
         for dag in in_turn(small_trees(rng)[:3] + larger * (unit == 1)):
-            cfr, points = CFR(dag, 1, variant), range(len(dag.widths))
+            cfr, points = CFR(dag, rng.choice([1, 7, 10**9]), variant), range(len(dag.widths))
             assert agree(cfr.strategy(), dag.uniform()) and not cfr.regrets.any()
             for t in 1, 2, 3, 4, 5, 1000, 10**7:
                 if (size := t - cfr.rounds) > 1:

@@ -19,7 +19,16 @@ from numpy.typing import ArrayLike
 
 from paretomenus.support.arrays import as_payoffs
 from paretomenus.support.errors import TooLargeError
-from paretomenus.trees.arrays import Amount, Indices, Loop, Numbers, is_exact, unsigned, zeros
+from paretomenus.trees.arrays import (
+    Amount,
+    Indices,
+    Loop,
+    Numbers,
+    is_exact,
+    unsigned,
+    widened,
+    zeros,
+)
 from paretomenus.trees.dag import DecisionDag
 from paretomenus.trees.mixtures import Play, mean
 from paretomenus.trees.problem import TreeProblem, about
@@ -121,6 +130,7 @@ class TreeDeviations(ABC):
     def best_linear_map(self, moment: Numbers) -> Numbers:
         """For a set of linear maps, the matrix A with the greatest ⟨A, moment⟩."""
         option, sequence, feature, sign = self.terms
+        moment = widened(moment)
         worth, matrix = np.zeros(self.dag.size, moment.dtype), np.zeros(moment.shape, int)
         np.add.at(worth, option, sign * moment[sequence, feature])
         plan = self.dag.best_response(worth)[1].astype(int)

@@ -40,7 +40,7 @@ def linear_fixed_point(problem: TreeProblem, matrix: Numbers) -> Numbers:
     x = problem.uniform()
     for _ in range(REFINEMENTS):
         x = lu_solve(factors, x, trans=1, check_finite=False)
-        x = problem.flow(problem.local(np.maximum(x, 0)))  # Undo the rounding, and apply δ.
+        x = problem.flow(problem.local(x))  # Undo the rounding, and apply δ.
         if abs(matrix @ x - x).max() <= RESIDUAL:
             break
     return x

@@ -50,7 +50,7 @@ class OverPureStrategies:
         self.inner = inner(len(self._pure), horizon)
 
     def strategy(self) -> Mixture:
-        return Mixture(np.asarray(self.inner.strategy(), float), self._pure)
+        return Mixture(np.array(self.inner.strategy(), float), self._pure)
 
     def observe(self, utilities: ArrayLike) -> None:
         self.inner.observe(self._rewards @ as_payoffs(utilities, self._pure.shape[1]))

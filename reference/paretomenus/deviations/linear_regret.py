@@ -15,7 +15,7 @@ from paretomenus.deviations.mediators import LinearMaps
 from paretomenus.deviations.trigger import Triggers
 from paretomenus.support.arrays import Floats
 from paretomenus.support.errors import InputError
-from paretomenus.trees.arrays import Numbers
+from paretomenus.trees.arrays import Numbers, widened
 from paretomenus.trees.problem import TreeProblem
 from paretomenus.trees.spaces import Simplex, Space, StrategyPolytope
 from paretomenus.trees.strategies import expansion
@@ -59,6 +59,7 @@ def _linear_set(problem: TreeProblem, name: str) -> TreeDeviations:
 
 def best_map_on(space: StrategyPolytope, deviations: TreeDeviations, moment: Numbers) -> Numbers:
     """`best_linear_map`, where the moment and the map are over the terminal sequences."""
+    moment = widened(moment)
     in_full = np.zeros((space.problem.size,) * 2, moment.dtype)
     in_full[space.terminals] = moment @ expansion(space).T
     return np.asarray(deviations.best_linear_map(in_full)[space.terminals] @ expansion(space))

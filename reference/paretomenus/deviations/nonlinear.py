@@ -5,6 +5,7 @@ from math import ceil, sqrt
 
 from paretomenus.deviations.base import Proposal, TreeDeviations
 from paretomenus.deviations.fixed_points import expected_fixed_point
+from paretomenus.trees.arrays import read_only
 from paretomenus.trees.mixtures import Mixture, as_mixture
 from paretomenus.trees.problem import TreeProblem
 
@@ -24,7 +25,8 @@ class NonlinearDeviations(TreeDeviations):
         flow, round_number, last_play = deviation
         step = partial(self.apply, flow)
         last = self.problem.uniform() if last_play is None else as_mixture(last_play).points[-1]
-        return expected_fixed_point(step, step(last), self.length(round_number))
+        play = expected_fixed_point(step, step(last), self.length(round_number))
+        return Mixture(*map(read_only, play))  # The learner keeps it, and learns from it.
 
     def fixed_point_bound(self, horizon: int) -> float:
         """What the errors of the expected fixed points can cost: 2/L a round."""

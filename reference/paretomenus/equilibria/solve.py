@@ -178,7 +178,7 @@ def _coefficients(form: SequenceForm, deviations: str) -> int:
     """About how many there are in the program, and in the exact basis, which is dense."""
     sets, total = [_binding(deviations, problem) for problem in form.problems], 0
     for own, problem in zip(sets, form.problems, strict=True):
-        longest = problem.best_response(np.ones(problem.size, object))[0]
+        longest = int(problem.best_response(np.ones(problem.size, int))[0])
         total += _profiles(form) * problem.size * longest**own.arity + ROW_COST * own.size
     if total > MAX_COEFFICIENTS:
         return total

@@ -39,6 +39,18 @@ def as_numbers(values: object, name: str) -> Numbers:
     return floats
 
 
+def widened(values: ArrayLike) -> Numbers:
+    """An array whose sums cannot overflow: of 64-bit floats, or of Python's own numbers."""
+    entries = values if isinstance(values, np.ndarray) else np.array(values, object)
+    return entries.astype(float if entries.dtype.kind == "f" else object, copy=False)
+
+
+def read_only(array: Numbers) -> Numbers:
+    """For an array that is kept, and that every caller shares."""
+    array.flags.writeable = False
+    return array
+
+
 def is_exact(numbers: Numbers) -> bool:
     return bool(numbers.dtype == object)
 

@@ -6,6 +6,7 @@ options may lead to one point, but no plan may take two of them.
 
 A *local strategy* gives each option its probability at its point. Its *flow* gives each option
 the probability of being taken. On a tree, options are sequences and flows are the sequence form.
+Answers are in Fractions, unless a float is given.
 """
 
 from functools import cached_property
@@ -13,7 +14,19 @@ from typing import Any
 
 import numpy as np
 
-from paretomenus.trees.arrays import Indices, Loop, Numbers, is_exact, offsets, unsigned, zeros
+from paretomenus.exact.numbers import VectorLike
+from paretomenus.support.errors import InputError
+from paretomenus.trees.arrays import (
+    Indices,
+    Loop,
+    Numbers,
+    as_numbers,
+    is_exact,
+    offsets,
+    read_only,
+    unsigned,
+    zeros,
+)
 
 
 class DecisionDag:
@@ -31,7 +44,7 @@ class DecisionDag:
 
     @cached_property
     def widths(self) -> Indices:
-        return np.diff(self.first).astype(np.int64)
+        return read_only(np.diff(self.first).astype(np.int64))
 
     def options(self, point: int) -> range:
         return range(self.first[point], self.first[point + 1])
@@ -40,32 +53,51 @@ class DecisionDag:
         """The options after which this point is faced."""
         return list(map(int, self.sources[self.inlets[point] : self.inlets[point + 1]]))
 
-    def flow(self, local: Numbers) -> Numbers:
-        """The flow of a local strategy."""
-        return push_flow(*self.arrays, local, np.empty_like(local))
+    def vector(self, values: object, name: str) -> Numbers:
+        """A copy of a user's list with one number for each option."""
+        numbers = as_numbers(values, name)
+        if numbers.shape != (self.size,):
+            raise InputError(f"{name}: expected {self.size} numbers, one for each sequence")
+        return numbers
 
-    def local(self, flow: Numbers) -> Numbers:
-        """The local strategy behind a flow. It is uniform at a point that is never reached."""
-        return _divide_flow(self.first, flow, np.empty_like(flow))
+    def _to_read(self, values: VectorLike, name: str) -> Numbers:
+        """`vector`, which spares a learner's own floats a copy in every round."""
+        if type(values) is np.ndarray and values.dtype == float and values.shape == (self.size,):
+            return values
+        return self.vector(values, name)
+
+    def flow(self, local: VectorLike) -> Numbers:
+        """The flow of a local strategy."""
+        shares = self._to_read(local, "local strategy")
+        return push_flow(*self.arrays, shares, np.empty_like(shares))
+
+    def local(self, flow: VectorLike) -> Numbers:
+        """The local strategy behind a flow. It is uniform at a point that is never reached.
+
+        An entry that was rounded to below 0 counts as 0, or its quotient could be of any size.
+        """
+        weights = np.maximum(self._to_read(flow, "flow"), 0)
+        return _divide_flow(self.first, weights, np.empty_like(weights))
 
     def uniform(self, exact: bool = False) -> Numbers:
         """The flow of uniform choices."""
         return self.flow(self.local(zeros(self.size, exact) + 1))
 
-    def best_response(self, utilities: Numbers) -> tuple[Any, Numbers]:
+    def best_response(self, utilities: VectorLike) -> tuple[Any, Numbers]:
         """The greatest ⟨utilities, flow⟩, and a flow of zeros and ones that earns it."""
-        values, local = utilities.copy(), zeros(self.size, is_exact(utilities))
-        _choose_best(*self.arrays, values, local)
+        values = self.vector(utilities, "utilities")
+        local = _choose_best(*self.arrays, values, zeros(self.size, is_exact(values)))
         return values.item(0), self.flow(local)
 
-    def imbalance(self, flow: Numbers) -> Any:
+    def imbalance(self, flow: VectorLike) -> Any:
         """How far a vector is from being a flow: the most by which it misses a constraint."""
-        misses = self.surpluses(flow).tolist()
-        return max(abs(flow[0] - 1), -min(flow.tolist()), *map(abs, misses))
+        x = self._to_read(flow, "flow")
+        return max(abs(x[0] - 1), -min(x.tolist()), *map(abs, self.surpluses(x).tolist()))
 
-    def surpluses(self, flow: Numbers) -> Numbers:
+    def surpluses(self, flow: VectorLike) -> Numbers:
         """What leaves each point, less what enters it."""
-        return _add_surpluses(*self.arrays, flow, zeros(len(self.widths), is_exact(flow)))
+        x = self._to_read(flow, "flow")
+        return _add_surpluses(*self.arrays, x, zeros(len(self.widths), is_exact(x)))
 
 
 @Loop

@@ -66,8 +66,7 @@ def as_floats(play: Play) -> Play:
 def local_strategies(problem: TreeProblem, play: Play) -> Iterator[tuple[Amount, Numbers]]:
     """Each weight of a play, with its point's local strategy. They are exact if the weights are."""
     weights, points = as_mixture(play)
-    # Pure strategies may be integers, whose quotients would be floats.
-    points = points.astype(object) * Fraction(1) if is_exact(weights) else points.astype(float)
+    points = points.astype(object if is_exact(weights) else float)
     return zip(weights, map(problem.local, points), strict=True)
 
 
@@ -115,8 +114,12 @@ def as_weights(values: object, name: str) -> Numbers:
 
 def pure_parts(problem: TreeProblem, strategy: Numbers) -> Iterator[tuple[Fraction, Indices]]:
     """A distribution over few pure strategies with this exact mean. Each empties a sequence."""
-    while strategy[0]:
-        _, inside = problem.best_response(np.where(strategy > 0, 0, -1).astype(object))
-        weight = min(strategy[inside == 1])
-        yield weight, inside.astype(np.int8)
-        strategy = strategy - weight * inside
+    left = strategy.copy()
+    while left[0]:
+        plan = np.eye(1, problem.size, dtype=np.int8)[0]
+        for point, parent in enumerate(problem.parents):
+            if plan[parent]:
+                plan[next(action for action in problem.options(point) if left[action])] = 1
+        weight = min(left[plan == 1])
+        left[plan == 1] -= weight
+        yield weight, plan

@@ -22,20 +22,23 @@ from typing import Self
 
 import numpy as np
 
+from paretomenus.exact.numbers import VectorLike
 from paretomenus.support.errors import InputError, TooLargeError
 from paretomenus.trees.arrays import (
     TOLERANCE,
     Amount,
     Indices,
     Numbers,
-    as_numbers,
     is_exact,
     offsets,
+    read_only,
     unsigned,
 )
 from paretomenus.trees.dag import DecisionDag
 
 MAX_LISTED_ENTRIES = 50_000_000
+MAX_SEQUENCES = 2**32 - 1
+"""Sequences are numbered in 32 bits."""
 
 
 class TreeProblem(DecisionDag):
@@ -51,7 +54,7 @@ class TreeProblem(DecisionDag):
 
     def __init__(self, parents: Sequence[int], widths: Sequence[int]) -> None:
         _check_tree(parents, widths)
-        self.parents: Indices = np.array(parents, np.int64)
+        self.parents: Indices = read_only(np.array(parents, np.int64))
         super().__init__(np.array(widths, np.int64), self.parents, np.arange(len(parents)))
 
     @classmethod
@@ -62,12 +65,12 @@ class TreeProblem(DecisionDag):
     @cached_property
     def point_of(self) -> Indices:
         """The decision point of each sequence, and -1 for the empty one."""
-        return np.repeat(np.arange(-1, len(self.widths)), [1, *self.widths])
+        return read_only(np.repeat(np.arange(-1, len(self.widths)), [1, *self.widths]))
 
     @cached_property
     def previous(self) -> Indices:
         """The parent of each sequence. The empty one is its own."""
-        return np.repeat([0, *self.parents], [1, *self.widths])
+        return read_only(np.repeat([0, *self.parents], [1, *self.widths]))
 
     def count_pure_strategies(self) -> int:
         """The size of X, without listing it."""
@@ -92,7 +95,7 @@ class TreeProblem(DecisionDag):
                 rows[copies] = rows[reaching]
                 rows[copies, sequence] = 1
             rows[reaching, first] = 1
-        return rows
+        return read_only(rows)
 
     @cached_property
     def sequences_played(self) -> tuple[Indices, Indices]:
@@ -102,23 +105,25 @@ class TreeProblem(DecisionDag):
 
     def actions(self, pure_strategy: Numbers) -> tuple[int | None, ...]:
         """What a pure strategy does at each point: None at those that it never reaches."""
+        x = np.asarray(pure_strategy)
+        if not self._is_pure(x):
+            raise InputError("not a pure strategy in sequence form; `behaviour` takes a mixed one")
         chosen: list[int | None] = [None] * len(self.widths)
-        for sequence in np.flatnonzero(pure_strategy)[1:]:
+        for sequence in np.flatnonzero(x)[1:]:
             point = self.point_of[sequence]
             chosen[point] = int(sequence - self.first[point])
         return tuple(chosen)
 
-    def behaviour(self, strategy: Numbers) -> list[list[float]]:
+    def _is_pure(self, x: Numbers) -> bool:
+        if x.shape != (self.size,) or x[0] != 1 or not (x[x != 0] == 1).all():
+            return False
+        choices = np.bincount(self.point_of[x == 1][1:], minlength=len(self.widths))
+        return np.array_equal(choices, x[self.parents])
+
+    def behaviour(self, strategy: VectorLike) -> list[list[float]]:
         """The probabilities of the actions at each point. An exact strategy gives Fractions."""
         local = self.local(strategy).tolist()
         return [local[start:stop] for start, stop in pairwise(self.first)]
-
-    def vector(self, values: object, name: str) -> Numbers:
-        """A user's list with one number for each sequence."""
-        numbers = as_numbers(values, name)
-        if numbers.shape != (self.size,):
-            raise InputError(f"{name}: expected {self.size} numbers, one for each sequence")
-        return numbers
 
     def strategy(self, values: object, name: str = "strategy") -> Numbers:
         """A user's point of Q."""
@@ -155,6 +160,10 @@ def _check_tree(parents: Sequence[int], widths: Sequence[int]) -> None:
     for point, (parent, width) in enumerate(zip(parents, widths, strict=True)):
         if not isinstance(width, Integral) or width < 1:
             raise InputError(f"decision point {point}: {width!r} is not a number of actions")
-        if not isinstance(parent, Integral) or parent not in range(earlier):
+        if not isinstance(parent, Integral) or not 0 <= int(parent) < earlier:
             raise InputError(f"decision point {point}: {parent!r} is not an earlier sequence")
-        earlier += width
+        earlier += int(width)
+    if earlier > MAX_SEQUENCES:
+        raise TooLargeError(
+            f"{about(earlier)} sequences are too many; the limit is {MAX_SEQUENCES:,}"
+        )

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from paretomenus.exact.linear import Vector, dot
 from paretomenus.support.arrays import Floats
-from paretomenus.trees.arrays import Numbers
+from paretomenus.trees.arrays import Numbers, read_only, widened
 from paretomenus.trees.mixtures import pure_parts
 from paretomenus.trees.spaces import StrategyPolytope
 
@@ -23,13 +23,14 @@ def expansion(space: StrategyPolytope) -> Numbers:
     matrix = np.zeros((space.problem.size, space.size), int)
     for sequence, places in space.parts.items():
         matrix[sequence, places] = 1
-    return matrix
+    return read_only(matrix)
 
 
 @lru_cache(maxsize=16)
 def flow_constraints(space: StrategyPolytope) -> Numbers:
     """The matrix A for which the strategies are the x ≥ 0 with Ax = (1, 0, …, 0)."""
-    return np.array([np.bincount(space.parts[0], minlength=space.size), *space.equations])
+    rows = [np.bincount(space.parts[0], minlength=space.size), *space.equations]
+    return read_only(np.array(rows))
 
 
 def mass(space: StrategyPolytope, z: Sequence[Fraction]) -> Fraction:
@@ -51,10 +52,11 @@ def is_strategy(space: StrategyPolytope, entries: ArrayLike, rounding: float = 0
     return bool(abs(misses).max() <= rounding and x.min() >= -rounding)
 
 
-def continuation_values(space: StrategyPolytope, payoffs: Numbers) -> Numbers:
+def continuation_values(space: StrategyPolytope, payoffs: ArrayLike) -> Numbers:
     """The most that can be earned from each sequence on. Each column of payoffs has its own."""
-    values = np.zeros((space.problem.size, *payoffs.shape[1:]), payoffs.dtype)
-    values[space.terminals] = payoffs
+    paid = widened(payoffs)
+    values = np.zeros((space.problem.size, *paid.shape[1:]), paid.dtype)
+    values[space.terminals] = paid
     for point in reversed(range(len(space.widths))):
         values[space.parents[point]] += values[space.problem.options(point)].max(axis=0)
     return values
@@ -62,7 +64,7 @@ def continuation_values(space: StrategyPolytope, payoffs: Numbers) -> Numbers:
 
 def best_pure_strategies(space: StrategyPolytope, payoffs: ArrayLike) -> Iterator[list[int]]:
     """Every pure best response, one at a time, since ties can make them very many."""
-    values = continuation_values(space, np.asarray(payoffs))
+    values = continuation_values(space, payoffs)
     following: list[list[int]] = [[] for _ in values]
     for point, parent in enumerate(space.parents):
         following[parent].append(point)
