@@ -6,11 +6,11 @@ from itertools import product
 import numpy as np
 import pytest
 
-from paretomenus import NormalFormGame, TreeProblem
+from paretomenus import TreeProblem
 from paretomenus.learners import FollowTheLeader
 from paretomenus.statements import lecture_equilibria, lecture_linear, lecture_summary, lecture_swap
+from paretomenus.statements.lecture_nonlinear import count_maps_of_the_cube
 from paretomenus.statements.spec import entries
-from paretomenus.support.errors import AssumptionError
 from paretomenus_properties.oracles.maps import best_swap_gain, swap_regret
 from paretomenus_properties.oracles.regret_steps import (
     ceiling_by_spans,
@@ -27,21 +27,12 @@ def punish_the_favourite(_, strategy):
     return 1 - 2.0 * np.eye(len(strategy))[np.argmax(strategy)]
 
 
-@pytest.mark.parametrize(
-    "outside",
-    [
-        lambda: lecture_swap.blum_mansour(2, 5, lambda *_: np.array([2.0, 0])),
-        lambda: lecture_swap.cfr_minimises_regret(SIMPLEX, 5, lambda *_: np.array([1.0, 1, 0])),
-        lambda: lecture_swap.stochastic_matrix_as_a_strategy([[ONE, ONE], [ONE, ONE]]),
-        lambda: lecture_linear.fixed_point_by_program(SIMPLEX, 2 * ONE * np.eye(3, dtype=int)),
-        lambda: lecture_linear.as_one_query(ONE, [ONE]),
-        lambda: lecture_equilibria.gains_in_chicken([ONE] * 4),
-        lambda: lecture_equilibria.no_regret_play_nears_a_cce(NormalFormGame.from_arrays([2]), 5),
-    ],
-)
-def test_a_broken_hypothesis_is_refused(outside):
-    with pytest.raises(AssumptionError, match="supposes"):
-        outside()
+def test_sparse_tables_and_integers_get_exact_answers():
+    payoffs = {(0, 0): 0 * ONE, (1, 0): ONE / 7}
+    assert lecture_equilibria.coarse_correlated_gap(payoffs, {(0, 0): ONE}, 0) == ONE / 7
+    assert lecture_equilibria.correlated_gap(payoffs, {(0, 0): ONE}, 0) == ONE / 7
+    assert lecture_equilibria.average_profile([[[1, 0]], [[0, 1]], [[0, 1]]])[0,] == ONE / 3
+    assert count_maps_of_the_cube(np.int64(5)) == 2**160
 
 
 def test_a_learner_with_regret_breaks_the_conclusion(monkeypatch):

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from math import ceil, exp, isclose, log
 
@@ -17,6 +18,7 @@ from paretomenus.learners.regularisers import TSALLIS
 from paretomenus.mean_based.states import A, B, C
 from paretomenus.playing.history import History
 from paretomenus.statements import section_2, section_5_ftrl
+from paretomenus.statements.appendix_e import ftrl_reaches_vertices, ftrl_stays_in_the_menu
 from paretomenus.statements.section_5 import route_along
 from paretomenus.statements.section_5_ftrl import REGULARISERS, TunedFTRL, ftrl_tolerances
 from paretomenus.statements.section_5_polytope import vertices_with_trajectories
@@ -145,10 +147,8 @@ def most_within(error: Fraction, gaps: Numbers, leader: int, objective: Matrix) 
 @exact("thm-5.13", share=0.02, supporting=True)
 def in_each_game_of_the_family_the_errors_and_distances_are_as_derived(draw: Draw) -> None:
     rng = generator(draw)
-    games = (
-        CONTRACT,
-        perturbed_contract([MAX_PERTURBATION * int(k) / 9 for k in rng.integers(10, size=6)]),
-    )
+    ninths = [9, *rng.integers(9, size=5)]
+    games = CONTRACT, perturbed_contract([MAX_PERTURBATION * int(k) / 9 for k in ninths])
     horizon, played = 1000, REGULARISERS[rng.integers(4)]
     for game, regulariser in in_turn(product(games, REGULARISERS)):
         u = np.array(game.learner)
@@ -164,7 +164,12 @@ def in_each_game_of_the_family_the_errors_and_distances_are_as_derived(draw: Dra
         error = section_5_ftrl.gain_error(game, learner, horizon)
         around = section_5_ftrl.polytope_around_ftrl(game, error)
         outwards = [negated(rescaled(facet)) for facet in mean_based_menu(game).half_spaces]
-        past = section_5_ftrl.distances_past_facets(game, learner, rng.dirichlet([1, 1], horizon))
+        stays, reaches = (
+            (section_5_ftrl.ftrl_stays_in_the_menu, section_5_ftrl.ftrl_reaches_vertices)
+            if game is CONTRACT
+            else (partial(ftrl_stays_in_the_menu, game), partial(ftrl_reaches_vertices, game))
+        )
+        past = stays(learner, rng.dirichlet([1, 1], horizon))
         assert [bound for _, bound in past] == [
             float(max(worth(h, v) for v in around.vertices)) for h in outwards
         ]
@@ -182,5 +187,5 @@ def in_each_game_of_the_family_the_errors_and_distances_are_as_derived(draw: Dra
                 learner.rate(horizon) * totals_before(xs @ u.astype(float))
             )
             expected.append((l1_distance((xs.T @ ys / horizon).tolist(), vertex), route.radius))
-        found = section_5_ftrl.distances_to_vertices(game, learner, horizon)
+        found = reaches(learner, horizon)
         assert_close(np.array(found, float), np.array(expected, float), 1e-9)

@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import partial, reduce
 from itertools import product
 from math import ceil, isclose, log, sqrt
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +14,8 @@ from paretomenus import NormalFormGame, TreeProblem
 from paretomenus.deviations.mediators import LinearMaps, Mediators
 from paretomenus.deviations.swap import AllMaps
 from paretomenus.exact.linear import Vector
+from paretomenus.learners import BlumMansour, GordonGreenwaldMarks, Hedge, Swaps, TreeSwap
+from paretomenus.learners.protocol import Learner
 from paretomenus.playing.history import History
 from paretomenus.statements import lecture_equilibria as equilibria
 from paretomenus.statements import lecture_linear as linear
@@ -20,8 +23,9 @@ from paretomenus.statements import lecture_nonlinear as nonlinear
 from paretomenus.statements import lecture_summary as summary
 from paretomenus.statements import lecture_swap as swap
 from paretomenus.statements import lecture_tree_swap as tree_swap
-from paretomenus.statements.lecture_runs import BoundedRun
+from paretomenus.statements.lecture_runs import BoundedRun, play_against
 from paretomenus.statements.registry import ROUNDING
+from paretomenus.support.arrays import Floats
 from paretomenus.trees.arrays import Numbers
 from paretomenus.trees.dag import DecisionDag
 from paretomenus_properties.harness import Draw, exact, generator, in_turn, simulated
@@ -61,6 +65,7 @@ def for_any_players_each_gain_gap_and_verdict_is_that_of_the_tensors(draw: Draw)
         joint = (3 * independent(first) + independent(second)) / 4
         table, gains_of = dict(reversed(list(np.ndenumerate(joint)))), []
         assert equilibria.average_profile(rounds) == table
+        table = {x: chance for x, chance in table.items() if chance}
         for player, n in enumerate(shape):
             payoffs = dict(np.ndenumerate(tensors[player]))
             gains_of.append(gains := gains_in_joint(tensors[player], joint, player))
@@ -84,6 +89,12 @@ def for_any_players_each_gain_gap_and_verdict_is_that_of_the_tensors(draw: Draw)
         table = {x: Fraction(x == start) for x in game.profiles()}
         assert equilibria.is_phi_equilibrium(game, table, equilibria.constant_maps) == (not hair)
         assert equilibria.is_phi_equilibrium(game, table, lambda n: [[0] * n])
+        payoffs = dict(np.ndenumerate(tensors[player]))
+        pure = [np.eye(n, dtype=int)[0].tolist() for n in shape]
+        for gap in equilibria.coarse_correlated_gap, equilibria.correlated_gap:
+            assert gap(payoffs, {start: Fraction(1)}, player) == hair
+        last = [[-1 % shape[player]] * shape[player]]
+        assert equilibria.gains_in_the_average_profile(payoffs, [pure] * 3, player, last) == [hair]
     assert all(
         equilibria.all_maps(n) == list(map(tuple, oracle.all_maps(n).tolist())) for n in (1, 6)
     )
@@ -115,6 +126,17 @@ def in_self_play_all_choose_at_once_and_each_sees_its_payoffs_against_the_rest(d
             assert isclose(bound**2, 2 * horizon * log(n))
 
 
+class InPlace:
+    """It gives a learner's strategies in one array, which it reuses."""
+
+    def __init__(self, learner: Learner, n: int) -> None:
+        self._learner, self._array, self.observe = learner, np.empty(n), learner.observe
+
+    def strategy(self) -> Floats:
+        self._array[:] = self._learner.strategy()
+        return self._array
+
+
 def of_cfr(dag: DecisionDag, horizon: int) -> float:
     return float(2 * np.sqrt(dag.widths * horizon).sum())
 
@@ -137,39 +159,22 @@ def each_bounded_run_returns_the_regret_of_its_set_and_the_printed_bound(draw: D
         most = problem.size * 2**problem.size
         listed = triggers[rng.integers(len(triggers), size=most if problem.size == 5 else k + 1)]
         epsilon = sqrt(2 * log(len(listed)) / T) + 1e-9
+        maps, of_a_level = AllMaps(problem, length), of_cfr(problem, branching) / branching
+        over_pure = partial(swap.blum_mansour_on_a_tree, problem, T)
+        over_linear = partial(linear.linear_swap_regret, problem, T)
+        over_all = partial(nonlinear.ggm_with_expected_fixed_points, maps, T)
+        over_levels = partial(tree_swap.tree_swap_over_cfr, problem, branching, depth)
+        over_listed = partial(summary.hedge_over_listed_maps, problem, listed, epsilon, T)
+        over_constants = partial(swap.cfr_minimises_regret, problem, T)
         stated: list[tuple[Callable[[Adversary], BoundedRun], str, float]] = [
-            (
-                partial(swap.blum_mansour_on_a_tree, problem, T),
-                "swap",
-                sqrt(2 * T * count * log(count)),
-            ),
-            (
-                partial(linear.linear_swap_regret, problem, T),
-                "linear",
-                of_cfr(LinearMaps(problem).dag, T),
-            ),
-            (
-                partial(
-                    nonlinear.ggm_with_expected_fixed_points, maps := AllMaps(problem, length), T
-                ),
-                "swap",
-                of_cfr(maps.dag, T) + 2 * T / length,
-            ),
-            (
-                partial(tree_swap.tree_swap_over_cfr, problem, branching, depth),
-                "swap",
-                T * ((depth - 1) * of_cfr(problem, branching) / branching + 2) / depth,
-            ),
-            (
-                partial(summary.hedge_over_listed_maps, problem, listed, epsilon, T),
-                "listed",
-                epsilon * T,
-            ),
+            (over_pure, "swap", sqrt(2 * T * count * log(count))),
+            (over_linear, "linear", of_cfr(LinearMaps(problem).dag, T)),
+            (over_all, "swap", of_cfr(maps.dag, T) + 2 * T / length),
+            (over_levels, "swap", T * ((depth - 1) * of_a_level + 2) / depth),
+            (over_listed, "listed", epsilon * T),
         ]
         if min(problem.widths) >= 2:
-            stated.append(
-                (partial(swap.cfr_minimises_regret, problem, T), "external", of_cfr(problem, T))
-            )
+            stated.append((over_constants, "external", of_cfr(problem, T)))
         for function, name, printed in in_turn(stated):
             run, regret, bound = function(Adversary(shown, 1, np.ones(T)))
             gains = oracle.gains_in_history(problem, run.plays, shown)
@@ -180,9 +185,8 @@ def each_bounded_run_returns_the_regret_of_its_set_and_the_printed_bound(draw: D
             else:
                 expected = oracle.best_listed_gain(problem, name, gains)
             assert abs(regret - expected) <= ROUNDING and isclose(bound, printed)
-            assert (run.payoffs == shown).all() and abs(
-                run.regret - gains.sum(axis=0).max()
-            ) <= ROUNDING
+            assert (run.payoffs == shown).all()
+            assert abs(run.regret - gains.sum(axis=0).max()) <= ROUNDING
 
     # One mediator serves for degree 1. Any higher degree has one for each decision point.
     chain, fork = TreeProblem([0, 1, 3, 5], [2] * 4), TreeProblem([0, 1, 2], [3, 2, 2])
@@ -200,19 +204,24 @@ def each_bounded_run_returns_the_regret_of_its_set_and_the_printed_bound(draw: D
 
     for n, (branching, depth) in in_turn(zip((2, 1, 30, 7, 12), shapes, strict=True)):
         T, shown = branching**depth, rng.integers(-1, 2, (9, n)).astype(float)
-        for function, printed in (
-            (partial(swap.hedge_on_every_column, n, T), (n + 1) * sqrt(T * log(n) / 2)),
-            (partial(swap.blum_mansour, n, T), sqrt(2 * T * n * log(n))),
-            (
-                partial(tree_swap.tree_swap_over_hedge, n, branching, depth),
-                T * ((depth - 1) * sqrt(2 * log(n) / branching) + 2) / depth,
-            ),
-        ):
-            run, regret, bound = function(Adversary(shown, 1, np.ones(9)))
-            gains = oracle.gains_from_rewards(run.strategies.T @ shown[:T])
-            assert abs(regret - oracle.best_swap_gain(gains)) <= ROUNDING and isclose(
-                bound, printed
-            )
+        adversary = partial(Adversary, shown, 1, np.ones(9))
+        of_a_level = sqrt(2 * log(n) / branching)
+        on_columns = swap.hedge_on_every_column(n, T, adversary())
+        on_levels = tree_swap.tree_swap_over_hedge(n, branching, depth, adversary())
+        of_columns = GordonGreenwaldMarks(Swaps(n, Hedge), T)
+        named: list[tuple[BoundedRun, Learner, float]] = [
+            (on_columns, of_columns, (n + 1) * sqrt(T * log(n) / 2)),
+            (swap.blum_mansour(n, T, adversary()), BlumMansour(n, T), sqrt(2 * T * n * log(n))),
+            (on_levels, TreeSwap(n, T, Hedge, depth), T * ((depth - 1) * of_a_level + 2) / depth),
+        ]
+        for (run, regret, bound), learner, printed in named:
+            played = play_against(InPlace(learner, n), adversary(), T).strategies
+            gains = oracle.gains_from_rewards(played.T @ shown[:T])
+            assert np.allclose(run.strategies, played) and isclose(bound, printed)
+            assert abs(regret - oracle.best_swap_gain(gains)) <= ROUNDING
+    dag = LinearMaps(fork).dag
+    idle = linear.cfr_on_the_utc_dag(fork, 2, lambda *_: np.zeros(dag.size))
+    assert isclose(idle.bound, of_cfr(dag, 2))
 
 
 @exact("phi-utc-equals-linear", share=0.02, supporting=True)
@@ -282,7 +291,8 @@ def long_orbits_and_close_points_are_followed_to_the_end(draw: Draw) -> None:
         assert linear.average_of_iterates(matrix.tolist(), tuple(x), length) == tuple(
             np.mean(iterates, axis=0)
         )
-    assert all(nonlinear.count_maps_of_the_cube(n) == 1 << (n << n) for n in range(12))
+    counts = [nonlinear.count_maps_of_the_cube(n) for n in cast(list[int], np.arange(12))]
+    assert counts == [1 << (n << n) for n in range(12)]
 
 
 @exact("phi-ggm", share=0.02, supporting=True)

@@ -10,6 +10,7 @@ import numpy as np
 from paretomenus import NormalFormGame, TreeProblem
 from paretomenus.deviations.mediators import LinearMaps
 from paretomenus.deviations.swap import AllMaps
+from paretomenus.games.bundled import chicken
 from paretomenus.learners import Hedge
 from paretomenus.statements import (
     lecture_equilibria,
@@ -19,11 +20,10 @@ from paretomenus.statements import (
     lecture_swap,
     lecture_tree_swap,
 )
+from paretomenus.statements.lecture_equilibria import all_maps
 from paretomenus.statements.lecture_runs import Adversary
-from paretomenus.support.errors import AssumptionError
-from paretomenus_properties.harness import exact
 from paretomenus_properties.oracles.maps import cube, fractions, trigger_matrices
-from paretomenus_properties.oracles.refusals import refuses
+from paretomenus_properties.oracles.refusals import Calls
 from paretomenus_properties.strategies.awkward import HAIR
 
 ONE, OVER, NEAR = Fraction(1), 1 + HAIR, 1 + 1e-8
@@ -32,8 +32,6 @@ SIMPLEX, FORCED = TreeProblem.simplex(2), TreeProblem([0, 1], [2, 1])
 IDENTITY, CONSTANTS = fractions(np.eye(3)), trigger_matrices(CUBE, [0])
 LEAVING = fractions([[1, 0, 0], [0, OVER, 0], [0, 1 - OVER, 1]])
 """It keeps one pure strategy in the hull, and gives the other a negative entry."""
-
-Calls = list[Callable[[], object]]
 
 
 def _paying(*utilities: float, turn: int = 1) -> Adversary:
@@ -68,9 +66,22 @@ OUTSIDE: dict[str, Calls] = {
         partial(lecture_equilibria.gains_in_chicken, list(fractions(joint)))
         for joint in ([OVER, 0, 0, 0], [1 / OVER, 0, 0, 0], [OVER, 1 - OVER, 0, 0])
     ],
+    "phi-special-cases": [
+        partial(
+            lecture_equilibria.is_phi_equilibrium, chicken(), {(0, 1): OVER, (1, 1): p}, all_maps
+        )
+        for p in (0 * ONE, -HAIR)
+    ],
+    "phi-ggm": [
+        partial(lecture_swap.parts_of_regret, [[ONE]], [[[ONE]]] * a, [[ONE]] * b, [[ONE]] * c)
+        for a, b, c in ((1, 2, 2), (2, 2, 1))
+    ],
+    "phi-lower-bound": [
+        partial(lecture_tree_swap.regrets_against_coin_flips, {(): (ONE, HAIR)}, 1)
+    ],
     "phi-stochastic-matrices": [
         partial(lecture_swap.stochastic_matrix_as_a_strategy, columns)
-        for columns in ([[OVER]], [[ONE, 0 * ONE], [OVER, 1 - OVER]])
+        for columns in ([[OVER]], [[ONE, 0 * ONE]], [[ONE, 0 * ONE], [OVER, 1 - OVER]])
     ],
     "phi-swap-via-cfr": _too_large(partial(lecture_swap.hedge_on_every_column, 3, 3), 3),
     "phi-blum-mansour": _too_large(partial(lecture_swap.blum_mansour, 3, 3), 3),
@@ -120,18 +131,8 @@ OUTSIDE: dict[str, Calls] = {
             3,
             _paying(0, 0, 0),
         ),
+        partial(_over_constants, 1, -1, _paying(*[0] * 5)),
         partial(_over_constants, 1, 0.961, _paying(*[0] * 5)),  # Three rounds need ε² ≥ (ln 16)/3.
         partial(_over_constants, 41, 2, _paying(*[0] * 5)),  # That is 164 maps, and n·2ⁿ is 160.
     ],
 }
-
-
-def _declare(statement_id: str, calls: Calls) -> None:
-    @exact(statement_id, supporting=True)
-    def an_input_just_outside_a_hypothesis_is_refused() -> None:
-        for call in calls:
-            assert refuses(AssumptionError, call), f"{call} was accepted"
-
-
-for each in OUTSIDE.items():
-    _declare(*each)

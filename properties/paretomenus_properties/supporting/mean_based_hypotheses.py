@@ -5,132 +5,173 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import product
-from math import ceil, floor, isclose, log, sqrt
-from typing import Any
+from math import floor, isclose, log, sqrt
+
+import numpy as np
 
 from paretomenus import Game, schedule
-from paretomenus.exact.linear import unit
+from paretomenus.exact.linear import Vector, unit
 from paretomenus.exploitation.certificates import CaseCertificate, PotentialCertificate
 from paretomenus.games.examples import CONTRACT, MAX_PERTURBATION, perturbed_payoffs
 from paretomenus.learners import FollowTheLeader
 from paretomenus.learners.ftrl import ENTROPY
 from paretomenus.mean_based.states import A, B, C, Stretch
 from paretomenus.mean_based.trajectories import Segment, Trajectory
-from paretomenus.statements import (
-    appendix_e,
-    appendix_e_surgery,
-    beyond_mean_based,
-    section_5,
-    section_5_polytope,
-)
+from paretomenus.statements import appendix_e as family
+from paretomenus.statements import appendix_e_surgery as surgery
+from paretomenus.statements import beyond_mean_based as own
+from paretomenus.statements import section_5
+from paretomenus.statements import section_5_polytope as polytope
 from paretomenus.statements.appendix_e import is_in_family
 from paretomenus.statements.appendix_e_surgery import most_segments, soft_margin
-from paretomenus.statements.section_5_ftrl import TunedFTRL, ftrl_tolerances, gain_error
-from paretomenus.support.errors import AssumptionError, InputError
+from paretomenus.statements.section_5_ftrl import TunedFTRL
+from paretomenus.support.errors import InputError
 from paretomenus_properties.harness import Draw, exact, in_turn, simulated
+from paretomenus_properties.oracles.refusals import Calls, just_past, refuses
 from paretomenus_properties.strategies.awkward import HAIR
-from paretomenus_properties.strategies.boundaries import tour_at, tuned_ftrls
-from paretomenus_properties.strategies.games import (
-    perturbed_contracts,
-)
+from paretomenus_properties.strategies.boundaries import tour_at
+from paretomenus_properties.strategies.games import perturbed_contracts
+
+U, ZERO, ONE = CONTRACT.learner, Fraction(0), Fraction(1)
+N, Y = (Segment(unit(2, i), ONE, A) for i in range(2))
+PATH, SPIRAL, OFFSET = Trajectory((N,)), Trajectory((N,), N.x), Trajectory((Y,), (9 * ONE, ONE))
+INVALID, INVALID_SPIRAL = Trajectory((Y,)), Trajectory((Y,), Y.x)
+IMPROPER = Trajectory((N, replace(Y, duration=ONE / 9)))
+IMPRIMITIVE = Trajectory(tuple(Segment((2 * ONE / 3, ONE / 3), ONE, b) for b in (A, B)))
+TWINS, TALL, PAID = Game([(*row[:2], row[1]) for row in U]), Game([*U, U[0]]), CONTRACT.against(U)
+
+CORNER, BEYOND = (Game(perturbed_payoffs([MAX_PERTURBATION + e, *[ZERO] * 5])) for e in (0, HAIR))
+FTRL, MOVES = TunedFTRL(ENTROPY, 24), tour_at(Fraction(2, 3)).moves(2000)
+REPLACED = partial(surgery.replaced_segment, CONTRACT, FTRL)
+SETTLED = Stretch("non-crossing", 24 * 30, 2000, A)
+"""At this horizon f(T) is 30."""
 
 
-def refuses(function: Callable[..., object], *arguments: object) -> bool:
-    try:
-        function(*arguments)
-    except (AssumptionError, InputError):
-        return True
-    return False
+def _of_paths(
+    result: Callable[..., object], first: object, *refused: Trajectory[Fraction]
+) -> Calls:
+    """It takes `PATH`, and each of these breaks one hypothesis only."""
+    return [just_past(partial(result, first), PATH, each) for each in (INVALID, *refused)]
+
+
+def _of_family(result: Callable[..., object], *x: Vector) -> Calls:
+    """No ε widens the family, and a smaller one narrows it."""
+    epsilons = (BEYOND,), (BEYOND, ONE), (CORNER, MAX_PERTURBATION - HAIR)
+    calls: Calls = [partial(result, game.learner, *x, *epsilon) for game, *epsilon in epsilons]
+    return calls + [partial(result, CORNER.learner, (ONE, HAIR)) for _ in x]
+
+
+OUTSIDE: dict[str, Calls] = {
+    "lem-5.2": [
+        lambda: section_5.led_along(TWINS, FollowTheLeader, PATH, 1000, 1 / 100),
+        lambda: section_5.led_along(CONTRACT, FollowTheLeader, INVALID, 1000, 1 / 100),
+        lambda: section_5.led_along(CONTRACT, TunedFTRL(ENTROPY, 1e-3), PATH, 1000, 1 / 100),
+    ],
+    "lem-5.4": [just_past(partial(polytope.alternating_form, U), OFFSET, INVALID)],
+    "lem-5.5": [just_past(partial(polytope.form_with_short_runs, U), OFFSET, INVALID)],
+    "lem-5.6": _of_paths(polytope.parts_ending_on_boundaries, U, OFFSET),
+    "lem-5.7": [
+        just_past(partial(polytope.trajectory_near_spiral, U, SPIRAL), 1, 0),
+        *(
+            partial(polytope.trajectory_near_spiral, U, p, 1)
+            for p in (PATH, OFFSET, INVALID_SPIRAL)
+        ),
+    ],
+    "lem-5.8": _of_paths(polytope.primitive_decomposition, U, OFFSET),
+    "lem-5.9": [
+        *_of_paths(polytope.has_at_most_three_segments, CONTRACT, OFFSET, IMPROPER, IMPRIMITIVE),
+        just_past(partial(polytope.has_at_most_three_segments, CONTRACT), SPIRAL, INVALID_SPIRAL),
+        *(
+            partial(polytope.has_at_most_three_segments, game, PATH)
+            for game in (TWINS, TALL, Game([row[:2] for row in U]))
+        ),
+    ],
+    "lem-5.10": _of_paths(polytope.polytope_of_fingerprint, CONTRACT, OFFSET, INVALID_SPIRAL),
+    "cor-E.1": _of_paths(family.no_regret_slacks, U, OFFSET),
+    "lem-E.2": _of_paths(family.value_of_trajectory, U, OFFSET),
+    "thm-E.3": [partial(family.worst_point_with_swap_regret, BEYOND)],
+    "thm-E.4": [partial(family.mean_based_polytope, BEYOND)],
+    "thm-E.5": [
+        partial(family.ftrl_stays_in_the_menu, BEYOND, FTRL, MOVES),
+        partial(family.ftrl_reaches_vertices, BEYOND, FTRL, 100),
+    ],
+    "cor-E.6": [partial(family.menu_dominating_ftrl, BEYOND)],
+    "claim-E.7": _of_family(family.minimax_mix, N.x),
+    "obs-E.8": [
+        partial(family.lead_of_b_when_a_and_c_tie, game.learner, played)
+        for game, played in ((BEYOND, N.x), (CORNER, (ZERO, ZERO)), (CORNER, (-HAIR, ONE)))
+    ],
+    "lem-E.9": [partial(surgery.play_with_clear_leaders, BEYOND, FTRL, MOVES)],
+    "obs-E.10": _of_family(surgery.state_steps),
+    "obs-E.11": _of_family(surgery.thresholds, N.x),
+    "lem-E.12": [
+        partial(surgery.distance_moved, BEYOND.learner, N.x, N.x),
+        partial(surgery.distance_moved, CORNER.learner, N.x, (-HAIR, ONE)),
+    ],
+    "lem-E.13": [
+        just_past(partial(surgery.segments_after, CORNER, MOVES, 10), 240, 239),
+        just_past(partial(surgery.segments_after, CORNER, MOVES, 10), 2000, 2001),
+        partial(surgery.segments_after, BEYOND, MOVES, 10, 240),
+        partial(surgery.segments_after, CORNER, MOVES, 0, 240),
+    ],
+    "lem-E.14": [
+        just_past(partial(REPLACED, MOVES), SETTLED, replace(SETTLED, start=SETTLED.start - 1)),
+        partial(REPLACED, MOVES, replace(SETTLED, kind="crossing")),
+        *(partial(REPLACED, MOVES, replace(SETTLED, side=side)) for side in (B, C)),
+        partial(REPLACED, np.vstack([MOVES[:720], np.eye(2)[[1] * 720 + [0] * 560]]), SETTLED),
+    ],
+    "own-two-actions": [partial(own.bases_and_walks, game) for game in (Game(U[:1]), TALL)],
+    "own-subsets": [
+        partial(own.no_regret_within_a_subset, PAID, s, []) for s in ([], [0, 3], [-1])
+    ],
+    "own-potential": [
+        lambda: own.within_the_potential_bound(PAID, PotentialCertificate(ONE, None, (), ()), [])
+    ],
+    "own-cases": [
+        lambda: own.within_the_bound_by_cases(PAID, CaseCertificate(ONE, (), ONE, ()), [])
+    ],
+}
 
 
 @exact("lem-5.9", supporting=True)
-def each_lemma_on_trajectories_refuses_what_it_does_not_suppose() -> None:
-    """Each input breaks one hypothesis only."""
-    u, paper, one = CONTRACT.learner, section_5_polytope, Fraction(1)
-    n, y = Segment(unit(2, 0), one, A), Segment(unit(2, 1), one, A)
-    path, spiral = Trajectory((n,)), Trajectory((n,), n.x)
-    invalid, invalid_spiral, offset = (
-        Trajectory((y,)),
-        Trajectory((y,), y.x),
-        Trajectory((y,), (9 * one, one)),
+def only_a_valid_path_or_spiral_is_scheduled_or_counts_as_a_part() -> None:
+    for path in in_turn([INVALID, INVALID_SPIRAL, OFFSET, PATH, SPIRAL]):
+        assert refuses(InputError, schedule, CONTRACT, path, 1) != (path in (PATH, SPIRAL))
+    for arguments in (0,), (1, 0), (1, 1 + HAIR):
+        assert refuses(InputError, schedule, CONTRACT, PATH, *arguments)
+    for parts in [(ONE, PATH), (ZERO, PATH)], [(ONE, replace(PATH, start=Y.x))], [(ONE, IMPROPER)]:
+        assert not polytope.is_average_of(U, PATH, parts)
+
+
+@exact("obs-E.11", share=0.2, supporting=True)
+def in_each_game_of_the_family_the_ties_and_leads_are_its_own(draw: Draw) -> None:
+    u = draw(perturbed_contracts()).learner
+    q, middle, p = (
+        (u[1][k] - u[1][j]) / (u[1][k] - u[1][j] + u[0][j] - u[0][k])
+        for j, k in ((B, C), (A, C), (A, B))
     )
-    from_origin = (
-        *(paper.parts_ending_on_boundaries, paper.primitive_decomposition),
-        *(appendix_e.no_regret_slacks, appendix_e.value_of_trajectory),
-    )
-    for lemma in in_turn([*from_origin, paper.alternating_form, paper.form_with_short_runs]):
-        assert refuses(lemma, u, invalid) and not refuses(lemma, u, path)
-        assert refuses(lemma, u, offset) == (lemma in from_origin)
-    for each, turns in product((path, offset, invalid_spiral, spiral), (0, 1)):
-        assert refuses(paper.trajectory_near_spiral, u, each, turns) != (each is spiral and turns)
-    for result in (
-        paper.has_at_most_three_segments,
-        paper.polytope_of_fingerprint,
-        partial(schedule, horizon=1),
-    ):
-        assert all(refuses(result, CONTRACT, each) for each in (invalid, invalid_spiral, offset))
-        assert not any(refuses(result, CONTRACT, each) for each in (path, spiral))
-    assert all(refuses(schedule, CONTRACT, path, *each) for each in [(0,), (1, 0), (1, 1 + HAIR)])
-
-    tie, twins = (Fraction(2, 3), Fraction(1, 3)), Game([(*row[:2], row[1]) for row in u])
-    imprimitive = Trajectory((Segment(tie, one, A), Segment(tie, one, B)))
-    others = twins, Game([row[:2] for row in u]), Game([*u, u[0]])
-    assert all(refuses(paper.has_at_most_three_segments, game, path) for game in others)
-    for each in Trajectory((n, replace(y, duration=one / 9))), imprimitive:
-        assert refuses(paper.has_at_most_three_segments, CONTRACT, each)
-    for game, way, learner in (
-        (twins, path, FollowTheLeader),
-        (CONTRACT, invalid, FollowTheLeader),
-        (CONTRACT, path, TunedFTRL(ENTROPY, 1e-3)),
-    ):
-        assert refuses(section_5.led_along, game, learner, way, 1000, 1 / 100)
-
-    own, paid = beyond_mean_based, CONTRACT.against(u)
-    assert refuses(own.bases_and_walks, Game(u[:1])) and refuses(own.bases_and_walks, others[-1])
-    assert all(refuses(own.no_regret_within_a_subset, paid, each, []) for each in ([], [0, 3]))
-    assert refuses(
-        own.within_the_potential_bound, paid, PotentialCertificate(one, None, (), ()), []
-    )
-    assert refuses(own.within_the_bound_by_cases, paid, CaseCertificate(one, (), one, ()), [])
+    at_middle = [middle * at_n + (1 - middle) * at_y for at_n, at_y in zip(*u, strict=True)]
+    for share, hair in in_turn(product((q, middle, p), (-HAIR, ZERO, HAIR))):
+        x = share + hair, 1 - share - hair
+        assert surgery.thresholds(u, x) == (q, p) and family.minimax_mix(u, x) == (p, 1 - p)
+        assert (
+            family.lead_of_b_when_a_and_c_tie(u, (5 * x[0], 5 * x[1]))
+            == at_middle[B] - at_middle[A]
+        )
+    moved = sum(abs(7 * (u[1][j] - u[1][C])) for j in (A, B))
+    assert surgery.distance_moved(u, (90 * ONE, ONE), (ZERO, 7 * ONE)) == moved
+    assert surgery.state_steps(u) == [(a - c, b - c) for a, b, c in u]
 
 
-@simulated("thm-E.3", supporting=True)
-def each_result_on_the_family_refuses_what_it_does_not_suppose() -> None:
-    paper, surgery, zero = appendix_e, appendix_e_surgery, Fraction(0)
-    inside, outside = (perturbed_payoffs([MAX_PERTURBATION + e, *[zero] * 5]) for e in (zero, HAIR))
-    x, ftrl, moves = unit(2, 0), TunedFTRL(ENTROPY, 24), tour_at(Fraction(2, 3)).moves(2000)
-    game, other, margin = Game(inside), Game(outside), soft_margin(CONTRACT, ftrl, 2000)
-    settled = Stretch("non-crossing", ceil(24 * margin), 2000, A)
-    calls: list[tuple[Any, ...]] = [
-        (paper.worst_point_with_swap_regret, other),
-        (paper.mean_based_polytope, other),
-        (paper.ftrl_stays_in_the_menu, other, ftrl, moves),
-        (paper.ftrl_reaches_vertices, other, ftrl, 100),
-        (paper.menu_dominating_ftrl, other),
-        (paper.lead_of_b_when_a_and_c_tie, outside, x),
-        (paper.lead_of_b_when_a_and_c_tie, inside, (zero, zero)),
-        (paper.lead_of_b_when_a_and_c_tie, inside, (-HAIR, 1)),
-        (surgery.play_with_clear_leaders, other, ftrl, moves),
-        (surgery.distance_moved, outside, x, x),
-        (surgery.distance_moved, inside, x, (-HAIR, 1)),
-        (surgery.segments_after, game, moves, 10, 239),
-        (surgery.segments_after, game, moves, 10, 2001),
-        (surgery.replaced_segment, CONTRACT, ftrl, moves, replace(settled, kind="crossing")),
-        (
-            surgery.replaced_segment,
-            CONTRACT,
-            ftrl,
-            moves,
-            replace(settled, start=settled.start - 1),
-        ),
+@exact("own-subsets", supporting=True)
+def there_is_a_half_space_for_each_member_in_order_and_one_for_the_idle_cells() -> None:
+    """The last action loses to the first in the second row alone."""
+    game = Game([[2, 0, 2], [1, 3, 0]])
+    *paces, busy = own.no_regret_within_a_subset(game, [2, 0, 1, 0], [])
+    assert paces == [
+        tuple(tuple(u - row[k] for u in row) for row in game.learner) for k in range(3)
     ]
-    for u, epsilon in (outside, ()), (inside, (MAX_PERTURBATION - HAIR,)):
-        calls += [(result, u, x, *epsilon) for result in (paper.minimax_mix, surgery.thresholds)]
-        calls.append((surgery.state_steps, u, *epsilon))
-    for call in in_turn(calls):
-        assert refuses(*call)
-    assert not any(refuses(surgery.segments_after, game, moves, 10, start) for start in (240, 2000))
-    assert not refuses(surgery.replaced_segment, CONTRACT, ftrl, moves, settled)
+    assert np.array_equal(np.array(busy), [[0, 0, 0], [0, 0, -1]])
 
 
 @exact("thm-E.3", share=0.2, supporting=True)
@@ -156,15 +197,11 @@ def the_margin_is_the_greatest_of_the_tolerances() -> None:
         assert isclose(margin, max(zeta, regret, 30))
 
 
-@simulated("thm-E.5", supporting=True)
 @simulated("lem-E.13", supporting=True)
-def on_the_family_the_bounds_take_the_worse_of_the_two_rows(draw: Draw) -> None:
+def on_the_family_the_bound_takes_the_worse_of_the_two_rows(draw: Draw) -> None:
     """In game (4) the rows are alike, which would hide a wrong choice between them."""
-    game, ftrl, horizon = draw(perturbed_contracts()), draw(tuned_ftrls((1, 24))), 10**9
+    game = draw(perturbed_contracts())
     gaps = [float(row[side] - row[B]) for row in game.learner for side in (A, C)]
-    separation, width = -max(sum(gaps[:2]), sum(gaps[2:])), max(map(abs, gaps))
-    strays = 1 + 2 / (ftrl.rate(horizon) * separation)
-    error = ftrl_tolerances(ftrl, 3, horizon, width).regret + width * strays
-    assert -1e-6 <= gain_error(game, ftrl, horizon) * horizon - error <= 1
+    separation = -max(sum(gaps[:2]), sum(gaps[2:]))
     growth = 1 + (separation - 2 * 10 / 240) / max(gaps)
     assert most_segments(game, 10, 240, 10**90) == 2 * floor(log(10**90 / 240, growth)) + 3

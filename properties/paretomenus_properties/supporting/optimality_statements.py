@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from itertools import combinations
+from itertools import combinations, permutations, product
 
 import numpy as np
 import z3
@@ -14,14 +14,16 @@ from paretomenus import Game
 from paretomenus.exact.linear import flatten, squared_distance
 from paretomenus.exact.smt import real
 from paretomenus.games.examples import CONTRACT
+from paretomenus.games.tree_examples import opt_out
 from paretomenus.learners import ENTROPY
 from paretomenus.menus.menu import Hull
 from paretomenus.statements import appendix_b, appendix_c, appendix_h, section_4
 from paretomenus.statements.beyond_polytopes import verdict_on_any_polytope
-from paretomenus.support.errors import AssumptionError, InputError
+from paretomenus.support.errors import InputError
 from paretomenus_properties.harness import Draw, exact, generator, in_turn, meets
 from paretomenus_properties.oracles import solver
 from paretomenus_properties.oracles.brute_force import learner_value, maximisers, worth
+from paretomenus_properties.oracles.refusals import Calls, refuses
 from paretomenus_properties.statements.appendix_c import reach
 from paretomenus_properties.strategies.awkward import HAIR, awkward_games, awkward_payoffs
 from paretomenus_properties.strategies.global_algorithms import BLUM_MANSOUR, POOL, constant
@@ -33,15 +35,87 @@ ZERO, HALF, ONE = Fraction(0), Fraction(1, 2), Fraction(1)
 REGULAR = Game([[2, 0], [0, 1]])
 TIED = Game([[1, 0], [0, 1]])
 WEAK = GUESSING_OR_HEDGING
+NSR, TIED_NSR, WEAK_NSR = map(pm.no_swap_regret_menu, (REGULAR, TIED, WEAK))
+FIXED, WORSE, IDEAL = always(REGULAR, (1, 0)), always(REGULAR, (0, 1)), always(REGULAR, cells="00")
+EVERYTHING, TREE = pm.cut_out(REGULAR, []), on_a_tree(FIXED, [0, 1])
+U_L, FLAT = REGULAR.learner, ((ZERO,) * 2,) * 2
+HEDGE = appendix_h.strictly_mean_based(ENTROPY)
+INFORMED = replace(constant(1), is_game_agnostic=False)
+PLAYS = [(REGULAR, np.eye(2)[[0, 0, last]]) for last in (0, 1)]
 
 
-def assert_each_raises(error: type[Exception], *calls: Callable[[], object]) -> None:
-    for position, call in in_turn(enumerate(calls)):
-        try:
-            call()
-        except error:
-            continue
-        raise AssertionError(f"call {position} raised no {error.__name__}")
+def _curves(f: list[int], g: list[int]) -> Callable[[], Fraction]:
+    return partial(section_4.direction_favouring, [*map(Fraction, f)], (*map(Fraction, g),))
+
+
+OUTSIDE: dict[str, Calls] = {
+    "thm-4.1": [
+        *(partial(section_4.dominating_menu, menu) for menu in (TIED_NSR, WEAK_NSR, EVERYTHING)),
+        lambda: section_4.dominating_menu(Hull(REGULAR, NSR.vertices[1:])),
+        lambda: section_4.dominating_menu(pm.no_swap_regret_menu(TREE.game)),
+    ],
+    "lem-4.2": [partial(section_4.improved_by_best_profile, TIED_NSR)],
+    "lem-4.3": [partial(section_4.zero_sum_profile, WEAK_NSR)],
+    "lem-4.4": [
+        partial(section_4.payoff_favouring, *pair)
+        for pair in ((NSR, NSR), (EVERYTHING, NSR), (NSR, WORSE))
+    ],
+    "lem-4.5": [
+        *(_curves([-2, -2, 0], [0, 0, 0]), _curves([-2, 0, 0], [0, -1, 0])),
+        *(_curves([0, 1, 0], [-1, 0, 0]), _curves([0, 1, 1], [0, 0, 0])),
+        *(_curves([0, 1, 0], [0, 1, 0]), _curves([0, 1, 1, 0], [0, 0])),
+    ],
+    "cor-4.6": [
+        partial(section_4.payoff_against_high_regret, *pair)
+        for pair in ((WEAK_NSR, pm.cut_out(WEAK, [])), (FIXED, EVERYTHING), (IDEAL, NSR))
+    ],
+    "cor-4.8": [
+        partial(section_4.payoff_defending, TIED_NSR, pm.cut_out(TIED, [])),
+        partial(section_4.payoff_defending, WORSE, NSR),
+        partial(section_4.payoff_defending, always(REGULAR, (1, 0), cells="01"), FIXED),
+    ],
+    "thm-4.9": [
+        partial(section_4.payoff_defending_constant_action, m) for m in (TIED_NSR, FIXED, TREE)
+    ],
+    "cor-4.10": [partial(section_4.payoff_defending_nsr, m) for m in (NSR, pm.cut_out(WEAK, []))],
+    "cor-4.11": [
+        partial(section_4.threshold_menus, game, *levels)
+        for game, *levels in (
+            *((game, HALF, HAIR) for game in (Game([[1, 0]]), Game([[1], [0]]), TREE.game)),
+            *((REGULAR, *levels) for levels in permutations((ZERO, HALF, ONE), 2)),
+            (REGULAR, HALF, HALF),
+        )
+    ],
+    "own-any-polytope": [
+        partial(verdict_on_any_polytope, m) for m in (always(Game([[1, 0]]), (1, 0)), IDEAL)
+    ],
+    "lem-C.1": [
+        lambda: appendix_c.nearby_exposing_direction(FIXED, FIXED.vertices[1], U_L, HALF),
+        lambda: appendix_c.nearby_exposing_direction(FIXED, FIXED.vertices[0], U_L, ZERO),
+    ],
+    "lem-C.2": [partial(appendix_c.small_slice, FIXED, *at) for at in ((FLAT, HALF), (U_L, ZERO))],
+    "lem-C.3": [
+        partial(appendix_c.box_of_nearby_maximisers, FIXED, *at)
+        for at in ((FLAT, HALF), (U_L, ZERO), (U_L, 1 + HAIR))
+    ],
+    "lem-C.4": [partial(appendix_c.box_of_no_gain, TREE, TREE.game.learner)],
+    "lem-C.5": [partial(appendix_c.box_of_little_loss, FIXED, U_L, e) for e in (ZERO, 1 + HAIR)],
+    "thm-C.6": [partial(appendix_c.box_of_strict_gain, m, FIXED, U_L) for m in (FIXED, WORSE)],
+    "def-H.1": [lambda: appendix_h.history_of(HEDGE, opt_out().as_game(), np.eye(2))],
+    "def-H.5": [
+        partial(appendix_h.gains_without_loss, *pair, [CONTRACT])
+        for pair in ((HEDGE, BLUM_MANSOUR), (BLUM_MANSOUR, HEDGE))
+    ],
+    "lem-H.6": [partial(appendix_h.dominating_algorithm, BLUM_MANSOUR, INFORMED.menu, [REGULAR])],
+    "cor-H.7": [partial(appendix_h.algorithm_dominating_ftrl, HEDGE, CONTRACT)],
+    "cor-H.8": [
+        partial(appendix_h.payoff_at_which_rival_loses, BLUM_MANSOUR, g) for g in (TIED, WEAK)
+    ],
+    "def-H.9": [partial(appendix_h.round_revealing_the_game, HEDGE, *PLAYS)],
+    "def-H.10": [partial(appendix_h.dominating_agnostic_rivals, INFORMED, POOL, [REGULAR])],
+    "lem-H.11": [partial(appendix_h.dominating_rivals, INFORMED, POOL, [REGULAR])],
+    "cor-H.12": [partial(appendix_h.payoff_at_which_agnostic_rival_loses, INFORMED, REGULAR)],
+}
 
 
 @exact("thm-C.6", cases=["one menu is better"], share=0.02, supporting=True)
@@ -58,6 +132,10 @@ def the_boxes_of_appendix_c_hold_at_any_scale_and_through_any_tie(draw: Draw) ->
         depth, top = appendix_c.small_slice(menu, exposing, epsilon)
         falls = {worth(exposing, vertex) - worth(exposing, v) for v in top.vertices}
         assert depth > 0 and falls == ({0, depth} if len(menu.vertices) > 1 else {0})
+        near = np.array(vertex)
+        steps = (np.array(v) - near for v in menu.vertices if v != vertex)
+        ends = (matrix(near - depth * step / (step * exposing).sum()) for step in steps)
+        assert top == Hull(game, [vertex, *ends])
         corners = combinations(map(flatten, top.vertices), 2)
         assert all(squared_distance(*pair) <= epsilon**2 for pair in corners)
         box = appendix_c.box_of_nearby_maximisers(menu, exposing, epsilon)
@@ -94,81 +172,19 @@ def a_belief_in_many_optimizers_favours_a_menu_by_however_little(draw: Draw) -> 
 
 
 @exact("thm-4.1", supporting=True)
-def section_4_says_nothing_of_what_its_hypotheses_exclude() -> None:
-    paper, (nsr, tied, weak) = section_4, map(pm.no_swap_regret_menu, (REGULAR, TIED, WEAK))
-    fixed, everything = always(REGULAR, (1, 0)), pm.cut_out(REGULAR, [])
-
-    def curves(f: list[int], g: list[int]) -> Fraction:
-        return paper.direction_favouring([*map(Fraction, f)], [*map(Fraction, g)])
-
-    assert_each_raises(
-        AssumptionError,
-        *(partial(paper.dominating_menu, menu) for menu in (tied, weak, everything)),
-        partial(paper.dominating_menu, Hull(REGULAR, nsr.vertices[1:])),
-        partial(paper.improved_by_best_profile, tied),
-        partial(paper.zero_sum_profile, weak),
-        partial(paper.payoff_favouring, nsr, nsr),
-        partial(paper.payoff_favouring, everything, nsr),
-        partial(paper.payoff_favouring, nsr, always(REGULAR, (0, 1))),
-        partial(curves, [-2, -2, 0], [0, 0, 0]),
-        partial(curves, [-2, 0, 0], [0, -1, 0]),
-        partial(curves, [0, 1, 0], [-1, 0, 0]),
-        partial(curves, [0, 1, 1], [0, 0, 0]),
-        partial(curves, [0, 1, 0], [0, 1, 0]),
-        partial(paper.payoff_against_high_regret, weak, pm.cut_out(WEAK, [])),
-        partial(paper.payoff_against_high_regret, fixed, everything),
-        partial(paper.payoff_against_high_regret, always(REGULAR, cells="00"), nsr),
-        partial(paper.payoff_defending, tied, pm.cut_out(TIED, [])),
-        partial(paper.payoff_defending, always(REGULAR, (0, 1)), nsr),
-        partial(paper.payoff_defending, always(REGULAR, (1, 0), cells="01"), fixed),
-        *(partial(paper.payoff_defending_constant_action, menu) for menu in (tied, fixed)),
-        *(partial(paper.payoff_defending_nsr, m) for m in (nsr, pm.cut_out(WEAK, []))),
-        *(partial(paper.threshold_menus, Game(u), HALF, HAIR) for u in ([[1, 0]], [[1], [0]])),
-        *(partial(paper.threshold_menus, REGULAR, HALF, level) for level in (ZERO, HALF, ONE)),
-        *(partial(paper.threshold_menus, REGULAR, level, HALF) for level in (ZERO, ONE)),
-        partial(verdict_on_any_polytope, always(Game([[1, 0]]), (1, 0))),
-        partial(verdict_on_any_polytope, always(REGULAR, cells="00")),
-    )
-    # A rival that is no menu may tie or win, and M_NR is not dominated in every game.
-    ideal = always(REGULAR, cells="00")
-    assert_each_raises(
-        AssertionError,
-        partial(paper.dominating_menu, nsr, [fixed, ideal]),
-        partial(paper.zero_sum_profile, ideal),
-        partial(paper.payoff_defending_constant_action, ideal),
-        partial(paper.menu_dominating_no_regret, REGULAR),
-    )
+def a_rival_that_is_no_menu_may_tie_or_win_and_some_games_leave_m_nr_optimal() -> None:
+    assert refuses(AssertionError, section_4.dominating_menu, NSR, [FIXED, IDEAL])
+    assert refuses(AssertionError, section_4.zero_sum_profile, IDEAL)
+    assert refuses(AssertionError, section_4.payoff_defending_constant_action, IDEAL)
+    assert refuses(AssertionError, section_4.menu_dominating_no_regret, REGULAR)
 
 
 @exact("lem-B.1", supporting=True)
 def a_belief_is_a_distribution_and_rivals_share_a_game() -> None:
-    nsr, u = pm.no_swap_regret_menu(REGULAR), REGULAR.learner
-    assert_each_raises(
-        InputError,
-        partial(pm.design, REGULAR, [(0, u), (0, u)]),
-        partial(pm.design, REGULAR, [(1, u), (-HAIR, u)]),
-        partial(pm.compare, nsr, Hull(TIED, nsr.vertices)),
-    )
-    assert pm.Belief.of(REGULAR, [(1, u)] * 200).weights == (Fraction(1, 200),) * 200
-
-
-@exact("thm-C.6", supporting=True)
-def appendix_c_says_nothing_of_what_its_hypotheses_exclude() -> None:
-    paper, menu = appendix_c, always(REGULAR, (1, 0))
-    u, flat, tree = REGULAR.learner, ((ZERO,) * 2,) * 2, on_a_tree(menu, [0, 1])
-    best, worst = menu.vertices
-    slicing, boxing = paper.small_slice, paper.box_of_nearby_maximisers
-    assert_each_raises(
-        AssumptionError,
-        partial(paper.nearby_exposing_direction, menu, worst, u, HALF),
-        partial(paper.nearby_exposing_direction, menu, best, u, ZERO),
-        *(partial(lemma, menu, flat, HALF) for lemma in (slicing, boxing)),
-        *(partial(lemma, menu, u, ZERO) for lemma in (slicing, boxing, paper.box_of_little_loss)),
-        *(partial(lemma, menu, u, 1 + HAIR) for lemma in (boxing, paper.box_of_little_loss)),
-        partial(paper.box_of_strict_gain, menu, menu, u),
-        partial(paper.box_of_strict_gain, always(REGULAR, (0, 1)), menu, u),
-        partial(paper.box_of_no_gain, tree, tree.game.learner),
-    )
+    assert refuses(InputError, pm.design, REGULAR, [(0, U_L), (0, U_L)])
+    assert refuses(InputError, pm.design, REGULAR, [(1, U_L), (-HAIR, U_L)])
+    assert refuses(InputError, pm.compare, NSR, Hull(TIED, NSR.vertices))
+    assert pm.Belief.of(REGULAR, [(1, U_L)] * 200).weights == (Fraction(1, 200),) * 200
 
 
 class Peeking:
@@ -195,23 +211,13 @@ def the_first_round_that_reveals_the_game_is_found_however_late_or_slight() -> N
         assert found == (since if since < 300 else None)
 
 
-@exact("lem-H.11", supporting=True)
-def appendix_h_says_nothing_of_what_its_hypotheses_exclude() -> None:
-    paper, hedge = appendix_h, appendix_h.strictly_mean_based(ENTROPY)
-    informed = replace(constant(1), is_game_agnostic=False)
-    plays = [(REGULAR, np.eye(2)[[0, 0, last]]) for last in (0, 1)]
-    assert_each_raises(
-        AssumptionError,
-        partial(paper.gains_without_loss, hedge, BLUM_MANSOUR, [CONTRACT]),
-        partial(paper.gains_without_loss, BLUM_MANSOUR, hedge, [CONTRACT]),
-        partial(paper.dominating_algorithm, BLUM_MANSOUR, constant(0).menu, [REGULAR]),
-        partial(paper.algorithm_dominating_ftrl, hedge, CONTRACT),
-        *(partial(paper.payoff_at_which_rival_loses, BLUM_MANSOUR, g) for g in (TIED, WEAK)),
-        partial(paper.round_revealing_the_game, hedge, *plays),
-        partial(paper.dominating_agnostic_rivals, informed, POOL, [REGULAR]),
-        partial(paper.dominating_rivals, informed, POOL, [REGULAR]),
-        partial(paper.payoff_at_which_agnostic_rival_loses, informed, REGULAR),
-    )
-    # The rate is 1/√T unless a scale is given.
-    played = paper.history_of(hedge, *plays[0]).strategies[1]
-    assert abs(np.log(played[0] / played[1]) - 2 / 3**0.5) < 1e-12
+@exact("def-H.4", supporting=True)
+def the_default_rate_is_one_over_root_t_and_any_one_play_can_break_a_bound() -> None:
+    run = appendix_h.history_of(HEDGE, Game([[0.5, 0]]), np.ones((3, 1), int))
+    assert abs(np.log(run.strategies[1]) @ [1, -1] - 0.5 / 3**0.5) < 1e-12
+    assert (run.payoffs == [0.5, 0]).all()
+    for verdict, place in product(
+        (appendix_h.is_no_regret, appendix_h.is_no_swap_regret), range(6)
+    ):
+        plays = [(REGULAR, np.eye(2, dtype=int)[[1, int(k != place)]]) for k in range(5)]
+        assert verdict(constant(1), plays, lambda *_: 0) == (place == 5)

@@ -137,8 +137,20 @@ def each_statement_returns_the_run_of_the_algorithm_that_it_names(draw: Draw) ->
     ]
     named = (pm.learner_for(larger), moves), (blackwell, strays), (handshake, strays)
     assert [run.profile for run in runs] == [pm.play_game(a, game, xs).profile for a, xs in named]
-    reached = run_against(Hedge, game, strays).profile
-    assert paper.play_near_nsr(game, Hedge, 2, strays) == reached
+    whole: Numbers = np.eye(2, dtype=np.int8)[[0] * 200 + [1]]
+    for xs in strays, whole:
+        assert paper.play_near_nsr(game, Hedge, 2, xs) == run_against(Hedge, game, xs / 1).profile
+
+
+@exact("thm-D.1", supporting=True)
+def any_horizons_are_spliced_longest_first_and_watched_as_closely_as_each_needs() -> None:
+    assert appendix_d.greedy_parts(131, (3, 30, 9)) == [30] * 4 + [9, 2]
+    game, horizons = Game([[1, 0], [0, 1]]), range(1, 9)
+    chosen = appendix_d.by_horizon([partial(lambda k, _, t: (k, t), k) for k in range(3)])
+    assert [chosen(game, t) for t in horizons] == [(t % 3, t) for t in horizons]
+    mixed = appendix_d.by_horizon([GrimTrigger, pm.informed(Hedge)])
+    for parts in [2, 4], [2, 3, 4], [3]:
+        assert appendix_d.Spliced(mixed, game, parts).reacts_to_support_only == (3 not in parts)
 
 
 @simulated("lem-G.1", supporting=True)

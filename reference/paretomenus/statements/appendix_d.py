@@ -19,6 +19,7 @@ from paretomenus.menus.no_regret import no_regret_menu
 from paretomenus.menus.no_swap_regret import no_swap_regret_menu
 from paretomenus.playing.history import History
 from paretomenus.statements.registry import ROUNDING, conclude, statement, suppose
+from paretomenus.statements.section_2 import suppose_normal_form
 from paretomenus.statements.section_3 import Tour, tour_of_vertices
 
 Setting = TypeVar("Setting")
@@ -89,6 +90,7 @@ def play_near_regret_menu(game: Game, run: History, bound: float, swaps: bool) -
     `run` is one play at any horizon. `bound` is the algorithm's bound there on its regret per
     round, or with `swaps` on its swap regret, and tends to 0 along every subsequence.
     """
+    suppose_normal_form(game)
     history = History(run.moves @ np.array(game.learner, float), run.strategies)
     incurred = history.swap_regret if swaps else history.regret
     suppose(incurred <= bound * len(run.moves), "the algorithm keeps its bound")

@@ -21,7 +21,14 @@ from paretomenus.mean_based.states import A, B, C, tying_mix
 from paretomenus.mean_based.trajectories import Trajectory, is_valid, profile
 from paretomenus.menus.menu import Menu
 from paretomenus.statements import section_5_ftrl
-from paretomenus.statements.registry import ROUNDING, conclude, exists, statement, suppose
+from paretomenus.statements.registry import (
+    ROUNDING,
+    conclude,
+    exists,
+    is_distribution,
+    statement,
+    suppose,
+)
 from paretomenus.statements.section_4 import dominating_menu
 from paretomenus.statements.section_5 import trajectory_to_a_worst_point
 from paretomenus.statements.section_5_ftrl import LURING_PAYOFF, TunedFTRL
@@ -34,7 +41,8 @@ def is_in_family(u_learner: Matrix, epsilon: Fraction = MAX_PERTURBATION) -> boo
     if (len(u_learner), len(u_learner[0])) != CONTRACT.shape:
         return False
     at_n, at_y = map(difference, u_learner, CONTRACT.learner)
-    return all(0 <= shift <= epsilon for shift in at_n + at_y) and at_n[A] > at_y[A]
+    most = min(epsilon, MAX_PERTURBATION)
+    return all(0 <= shift <= most for shift in at_n + at_y) and at_n[A] > at_y[A]
 
 
 @statement("cor-E.1")
@@ -147,12 +155,13 @@ def minimax_mix(u_learner: Matrix, x: Vector, epsilon: Fraction = MAX_PERTURBATI
     Return that strategy, which makes A and B tie. `x` is any strategy with which to compare it.
     """
     suppose(is_in_family(u_learner, epsilon), "the game is of family (5)")
+    suppose(is_distribution(x), "x is a mixed strategy")
     best = tying_mix(u_learner, A, B)
     conclude(total(best) == 1 and abs(best[0] - Fraction(2, 3)) <= 2 * epsilon, "N has 2/3 ± 2ε")
     answer = A if x[0] > best[0] else B
     conclude(answer in best_responses(u_learner, best), "A and B are best responses to it")
     conceded, held_to = (action_payoffs(u_learner, each)[answer] for each in (x, best))
-    conclude(x == best or conceded > held_to, "every other strategy concedes more")
+    conclude(tuple(x) == best or conceded > held_to, "every other strategy concedes more")
     return best
 
 

@@ -32,7 +32,7 @@ from paretomenus.mean_based.states import (
 from paretomenus.mean_based.surgery import without_lingering
 from paretomenus.mean_based.trajectories import moved
 from paretomenus.statements.appendix_e import is_in_family
-from paretomenus.statements.registry import ROUNDING, conclude, statement, suppose
+from paretomenus.statements.registry import ROUNDING, conclude, is_distribution, statement, suppose
 from paretomenus.statements.section_2 import history_against
 from paretomenus.statements.section_5_ftrl import TunedFTRL, tolerances_of_two
 from paretomenus.support.arrays import Floats
@@ -124,6 +124,7 @@ def thresholds(u_learner: Matrix, x: Vector, epsilon: Fraction = MAX_PERTURBATIO
     Repaired: the printed intervals have p and q swapped.
     """
     suppose(is_in_family(u_learner, epsilon), "the game is of family (5)")
+    suppose(is_distribution(x), "x is a mixed strategy")
     q, p = tying_mix(u_learner, B, C)[0], tying_mix(u_learner, A, B)[0]
     conclude(abs(q - Fraction(1, 3)) <= 2 * epsilon, "q is 1/3 ± 2ε")
     conclude(abs(p - Fraction(2, 3)) <= 2 * epsilon, "p is 2/3 ± 2ε")
@@ -169,7 +170,8 @@ def segments_after(game: Game, moves: Floats, margin: float, start: int) -> list
     Repaired: φ = `start` must be at least 24 times the margin f(T) of the soft boundaries. The
     number is then even O(1 + log(T/φ)). Return the segments.
     """
-    suppose(start >= SETTLED * margin, "φ is at least 24·f(T)")
+    suppose(game == CONTRACT or is_in_family(game.learner), "the game is (4), or of family (5)")
+    suppose(start >= SETTLED * margin > 0, "φ is at least 24·f(T), which is positive")
     suppose(start <= len(moves), "φ is at most T")
     segments = split_play(game, moves, margin, start)
     bound = most_segments(game, margin, start, len(moves))
@@ -187,7 +189,9 @@ def replaced_segment(game: Game, learner: TunedFTRL, moves: Floats, segment: Str
     Return the play after the replacement.
     """
     margin, rounds = soft_margin(game, learner, len(moves)), slice(segment.start, segment.stop)
-    suppose(segment.kind == "non-crossing", "the segment does not cross B's region")
+    of_other_side = gaps(game, moves)[segment.start : segment.stop + 1, A + C - segment.side]
+    keeps_to_its_side = (of_other_side <= -margin).all()
+    suppose(segment.kind == "non-crossing" and keeps_to_its_side, "it does not cross B's region")
     suppose(segment.start >= SETTLED * margin, "it starts after round 24·f(T)")
     new, change = with_segments_replaced(game, learner, moves, [segment])
     lingering, drift, rounding = LINGERING * margin, DRIFT * margin, ROUNDING * len(moves)

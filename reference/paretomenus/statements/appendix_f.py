@@ -7,7 +7,8 @@ from paretomenus.exact.polytopes import convex_weights
 from paretomenus.games.game import Game
 from paretomenus.games.profiles import regret
 from paretomenus.menus.no_regret import no_regret_menu
-from paretomenus.statements.registry import conclude, statement
+from paretomenus.statements.registry import conclude, is_distribution, statement, suppose
+from paretomenus.statements.section_2 import suppose_normal_form
 
 
 @statement("lem-F.1")
@@ -17,6 +18,8 @@ def zero_regret_parts(game: Game, profile: Matrix) -> list[tuple[Fraction, Matri
 
     Return the profile as an average of such profiles, or None if it lies outside M_NR.
     """
+    suppose_normal_form(game)
+    suppose(is_distribution(flatten(profile)), "it is a profile")
     vertices = list(no_regret_menu(game).vertices)
     conclude(all(regret(game.learner, v) == 0 for v in vertices), "each vertex has regret 0")
     weights = convex_weights(flatten(profile), [flatten(vertex) for vertex in vertices])

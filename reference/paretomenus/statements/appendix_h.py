@@ -26,6 +26,7 @@ from paretomenus.playing.play import play_game
 from paretomenus.statements.appendix_c import Box, box_of_strict_gain
 from paretomenus.statements.appendix_e import is_in_family
 from paretomenus.statements.registry import conclude, statement, suppose
+from paretomenus.statements.section_2 import suppose_normal_form
 from paretomenus.statements.section_3 import menu_dominates
 from paretomenus.statements.section_4 import payoff_defending_nsr
 from paretomenus.statements.section_5 import trajectory_to_a_worst_point
@@ -43,6 +44,7 @@ def history_of(algorithm: GlobalAlgorithm, game: Game, moves: Floats) -> History
     """Definition H.1. A global algorithm G maps each learner payoff u_L to a learning algorithm
     G(u_L) for that game. Return the run of G(u_L) against the optimizer's `moves`.
     """
+    suppose_normal_form(game)
     responses = play_game(algorithm.algorithm, game, moves).strategies
     conclude(responses.shape == (len(moves), game.n), "G(u_L) picks a strategy in every round")
     return History(moves @ np.array(game.learner, float), responses)

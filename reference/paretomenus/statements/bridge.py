@@ -12,6 +12,7 @@ from paretomenus.games.profiles import swap_regret
 from paretomenus.learners import BlumMansour, Hedge, blum_mansour_bound, hedge_bound
 from paretomenus.playing.play import play
 from paretomenus.statements.registry import conclude, statement, suppose
+from paretomenus.statements.section_2 import suppose_mixed, suppose_normal_form
 from paretomenus.statements.section_3 import Steering, tour_of_vertices
 from paretomenus.support.arrays import Floats
 from paretomenus.trees.arrays import Indices
@@ -65,6 +66,7 @@ def play_by_digit(payoffs: Floats, turns: Indices, depth: int, level: int) -> Fl
     level always sees their average, and a faster level sees one of them for a whole life. So a few
     runs of K steps give all. Row k of the result is the average play where the digit is k.
     """
+    suppose(1 <= level <= depth, "the level is one of the D")
     branching, schedule = len(turns), payoffs.take(turns, axis=0)
 
     def against_constant(u: Floats) -> Floats:
@@ -80,6 +82,8 @@ def _average_profiles(
     game: Game, xs: Floats, turns: Indices, depth: int, level: int
 ) -> list[Floats]:
     """The average profile of TreeSwap, and that of Blum-Mansour."""
+    suppose_normal_form(game)
+    suppose_mixed(xs)
     payoffs, moves = xs @ np.array(game.learner, float), xs.take(turns, axis=0)
     tree_swap = play_by_digit(payoffs, turns, depth, level)
     blum_mansour = play(BlumMansour, payoffs.take(turns, axis=0)).strategies

@@ -1,8 +1,8 @@
 """The lecture: coarse correlated equilibria (CCE), correlated equilibria (CE) and Φ-equilibria.
 
 A *profile* gives each player one pure strategy, by its number. A player's payoffs and a joint
-distribution μ are both tables with an entry for each profile. A deviation φ is the list of its
-values. A player's *gap* is the most that one deviation in Φ gains.
+distribution μ are both tables by profile, and μ may leave out those that it never draws. A
+deviation φ is the list of its values. A player's *gap* is the most that one deviation in Φ gains.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -19,7 +19,7 @@ from paretomenus.games.normal_form import NormalFormGame
 from paretomenus.games.sequence_form import sequence_form
 from paretomenus.learners.ftrl import Hedge
 from paretomenus.statements.lecture_runs import BoundedRun, regret_against, self_play
-from paretomenus.statements.registry import ROUNDING, conclude, statement, suppose
+from paretomenus.statements.registry import ROUNDING, conclude, is_distribution, statement, suppose
 
 Profile: TypeAlias = tuple[int, ...]
 ByProfile: TypeAlias = Mapping[Profile, Fraction]
@@ -98,6 +98,7 @@ def is_phi_equilibrium(
     The gain of player i from a map φ of its own strategies is E[u_i(φ(x_i), x_−i) − u_i(x)], with x
     drawn from μ. `deviations(n)` lists Φ for a player who has n strategies.
     """
+    suppose(is_distribution(list(joint.values())), "μ is a distribution")
     maps = ((player, phi) for player, n in enumerate(game.shape) for phi in deviations(n))
     return all(gain(_payoffs(game, player), joint, player, phi) <= 0 for player, phi in maps)
 
@@ -109,7 +110,7 @@ def coarse_correlated_gap(payoffs: ByProfile, joint: ByProfile, player: int) -> 
     A coarse correlated equilibrium (CCE) asks that no player gain by ignoring the recommendation
     and playing one fixed strategy. The most so gained is the gain of the best constant map.
     """
-    own = range(max(joint)[player] + 1)
+    own = range(max(payoffs)[player] + 1)
     gap = max(total(_gain_when_told(payoffs, joint, player, a, b) for a in own) for b in own)
     gains = [gain(payoffs, joint, player, phi) for phi in constant_maps(len(own))]
     conclude(all(gap >= each for each in gains) and gap in gains, "the best constant gains as much")
@@ -124,7 +125,7 @@ def correlated_gap(payoffs: ByProfile, joint: ByProfile, player: int) -> Fractio
     choosing a strategy b, which gains `told[a][b]`. The most so gained is the gain of the best of
     all maps.
     """
-    own = range(max(joint)[player] + 1)
+    own = range(max(payoffs)[player] + 1)
     told = [[_gain_when_told(payoffs, joint, player, a, b) for b in own] for a in own]
     best = [max(own, key=told[a].__getitem__) for a in own]
     gap = total(told[a][best[a]] for a in own)
@@ -149,7 +150,7 @@ def gains_in_the_average_profile(
     for phi in deviations:
         regret = total(p * (payoffs[_moved(x, player, phi)] - payoffs[x]) for x, p in chances)
         gains.append(gain(payoffs, average, player, phi))
-        conclude(gains[-1] == regret / len(rounds), "φ gains in μ̄ the average regret against φ")
+        conclude(len(rounds) * gains[-1] == regret, "φ gains in μ̄ the average regret against φ")
     return gains
 
 
@@ -161,8 +162,8 @@ def gain(payoffs: ByProfile, joint: ByProfile, player: int, phi: Map) -> Fractio
 
 def average_profile(rounds: Sequence[Table[Fraction]]) -> ByProfile:
     """μ̄, which draws a round uniformly, and then each player's strategy independently."""
-    profiles = product(*(range(len(own)) for own in rounds[0]))
-    return {x: total(_chance(x, played) for played in rounds) / len(rounds) for x in profiles}
+    profiles, horizon = product(*(range(len(own)) for own in rounds[0])), Fraction(len(rounds))
+    return {x: total(_chance(x, played) for played in rounds) / horizon for x in profiles}
 
 
 def constant_maps(n: int) -> list[Map]:
@@ -173,14 +174,10 @@ def all_maps(n: int) -> list[Map]:
     return list(product(range(n), repeat=n))
 
 
-def is_distribution(weights: Sequence[Fraction]) -> bool:
-    return all(weight >= 0 for weight in weights) and sum(weights) == 1
-
-
 def _gain_when_told(payoffs: ByProfile, joint: ByProfile, player: int, a: int, b: int) -> Fraction:
     """What the player gains by playing b whenever told to play a."""
     told = (x for x in joint if x[player] == a)
-    return total(joint[x] * (payoffs[_moved(x, player, {a: b})] - payoffs[x]) for x in told)
+    return sum((joint[x] * (payoffs[_moved(x, player, {a: b})] - payoffs[x]) for x in told), ZERO)
 
 
 def _payoffs(game: NormalFormGame, player: int) -> ByProfile:

@@ -16,7 +16,6 @@ from paretomenus.deviations.mediators import LinearMaps
 from paretomenus.deviations.regret import measure
 from paretomenus.exact.linear import ZERO, T, Table, Vector, combine, difference, dot, total
 from paretomenus.learners.ggm import GordonGreenwaldMarks
-from paretomenus.statements.lecture_equilibria import is_distribution
 from paretomenus.statements.lecture_runs import (
     Adversary,
     BoundedRun,
@@ -25,7 +24,7 @@ from paretomenus.statements.lecture_runs import (
     regret_against,
 )
 from paretomenus.statements.lecture_swap import image
-from paretomenus.statements.registry import ROUNDING, conclude, statement, suppose
+from paretomenus.statements.registry import ROUNDING, conclude, is_distribution, statement, suppose
 from paretomenus.trees.arrays import Numbers
 from paretomenus.trees.cfr import CFR
 from paretomenus.trees.mixtures import Mixture, Play, distribution, mean

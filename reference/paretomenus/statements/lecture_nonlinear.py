@@ -28,6 +28,7 @@ def count_maps_of_the_cube(n: int) -> int:
 
     Repaired: the slide has the sign >, a typo.
     """
+    n = int(n)  # A machine integer would overflow.
     points = 1 << n
     maps: int = points**points  # A map chooses one point of X as its value at each point of X.
     conclude(maps == 2 ** (n * 2**n), "there are 2^(n·2ⁿ) maps")

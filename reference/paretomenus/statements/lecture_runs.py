@@ -17,7 +17,7 @@ from paretomenus.playing.history import History
 from paretomenus.playing.loop import repeat
 from paretomenus.statements.registry import ROUNDING
 from paretomenus.support.arrays import Floats
-from paretomenus.trees.mixtures import Play, mean
+from paretomenus.trees.mixtures import Mixture, Play, mean
 from paretomenus.trees.problem import TreeProblem
 
 Adversary: TypeAlias = Callable[[Learner, Play], Floats]
@@ -72,9 +72,10 @@ def _play(
     played, shown = [], []
 
     def recorded(_: int, plays: list[Play]) -> list[Floats]:
-        played.append(plays)
+        # A learner may reuse its array, and so may an adversary.
+        played.append([play if isinstance(play, Mixture) else np.array(play) for play in plays])
         utilities = environment(plays)
-        shown.append([np.array(u) for u in utilities])  # An adversary may reuse its array.
+        shown.append([np.array(u) for u in utilities])
         return utilities
 
     repeat(learners, recorded, range(horizon))

@@ -61,6 +61,7 @@ def hedge_over_listed_maps(
     n, maps = problem.size, ListedMaps(problem, matrices)
     suppose(all(is_linear_deviation(problem, m) for m in matrices), "strategies go to strategies")
     suppose(len(matrices) <= n * 2**n, "there are at most n·2ⁿ maps")
+    suppose(epsilon > 0, "ε is positive")
     suppose(horizon >= 2 * log(len(matrices)) / epsilon**2, "T ≥ 2 ln |Φ| / ε²")
     learner = GordonGreenwaldMarks(maps, horizon)
     run = play_against(learner, adversary, horizon, problem)

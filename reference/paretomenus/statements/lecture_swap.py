@@ -14,7 +14,7 @@ from paretomenus.deviations.learners import OverPureStrategies
 from paretomenus.deviations.swap import AllMaps
 from paretomenus.exact.linear import N, T, Table, combine, difference, dot, flatten, reshape, total
 from paretomenus.learners import BlumMansour, GordonGreenwaldMarks, Hedge, Swaps
-from paretomenus.statements.lecture_equilibria import all_maps, is_distribution
+from paretomenus.statements.lecture_equilibria import all_maps
 from paretomenus.statements.lecture_runs import (
     Adversary,
     BoundedRun,
@@ -22,7 +22,7 @@ from paretomenus.statements.lecture_runs import (
     play_against,
     regret_against,
 )
-from paretomenus.statements.registry import ROUNDING, conclude, statement, suppose
+from paretomenus.statements.registry import ROUNDING, conclude, is_distribution, statement, suppose
 from paretomenus.trees.cfr import CFR
 from paretomenus.trees.mixtures import distribution
 from paretomenus.trees.problem import TreeProblem
@@ -38,6 +38,7 @@ def stochastic_matrix_as_a_strategy(columns: Table[Fraction]) -> list[Fraction]:
     """
     suppose(all(map(is_distribution, columns)), "each column is a distribution")
     n = len(columns)
+    suppose(all(len(column) == n for column in columns), "the matrix is square")
     tree, strategy = TreeProblem([0] * n, [n] * n), np.array([Fraction(1), *flatten(columns)])
     conclude(not any(tree.surpluses(strategy)), "the columns, end to end, are a strategy")
     pure, weights = tree.pure_strategies.tolist(), list(distribution(tree, strategy))
@@ -59,6 +60,7 @@ def parts_of_regret(
     regret against M, plus the residual Σ ⟨uᵗ, Mᵗxᵗ − xᵗ⟩. Gordon, Greenwald and Marks play an xᵗ
     with Mᵗxᵗ = xᵗ, so the two regrets are equal. Return the inner regret and the residual.
     """
+    suppose(len(proposals) == len(plays) == len(utilities), "each round has its Mᵗ, xᵗ and uᵗ")
     deviated, proposed = [image(deviation, x) for x in plays], list(map(image, proposals, plays))
     errors = list(map(difference, proposed, plays))
     regret = total(map(dot, utilities, map(difference, deviated, plays)))

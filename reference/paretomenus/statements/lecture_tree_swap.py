@@ -23,7 +23,7 @@ from paretomenus.statements.lecture_runs import (
     play_against,
     regret_against,
 )
-from paretomenus.statements.registry import ROUNDING, conclude, statement, suppose
+from paretomenus.statements.registry import ROUNDING, conclude, is_distribution, statement, suppose
 from paretomenus.support.arrays import Floats
 from paretomenus.trees.cfr import CFR, cfr_bound
 from paretomenus.trees.problem import TreeProblem
@@ -118,6 +118,7 @@ def regrets_against_coin_flips(
     any table from the signs so far to a mixed strategy. Its expected external regret is
     E|sum of T signs|, and its swap regret is no smaller. Return the regret for each row of signs.
     """
+    suppose(all(map(is_distribution, learner.values())), "the table holds mixed strategies")
     utilities, regrets = [[Fraction(1), Fraction(-1)], [Fraction(-1), Fraction(1)]], []
     all_signs = list(product((1, -1), repeat=horizon))
     for signs in all_signs:

@@ -1,6 +1,7 @@
 """How a statement is written: a marked function that checks its hypotheses and its conclusion."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from fractions import Fraction
 from typing import TypeVar, cast
 
 from paretomenus.support.discovery import import_submodules
@@ -41,6 +42,10 @@ def exists(witness: W | None, conclusion: str) -> W:
     """A conclusion that something exists. Return the witness, which is None if there is none."""
     conclude(witness is not None, conclusion)
     return cast(W, witness)
+
+
+def is_distribution(weights: Sequence[Fraction]) -> bool:
+    return all(weight >= 0 for weight in weights) and sum(weights) == 1
 
 
 def reference_functions() -> dict[str, list[Callable[..., object]]]:

@@ -23,6 +23,17 @@ from paretomenus.statements.registry import ROUNDING, conclude, statement, suppo
 from paretomenus.support.arrays import Floats
 
 
+def suppose_normal_form(game: Game) -> None:
+    """The paper's model. What holds on trees is stated in `beyond_trees`."""
+    suppose(game.is_normal_form, "the game is in normal form")
+
+
+def suppose_mixed(strategies: Floats) -> None:
+    """Each row is a distribution, up to rounding."""
+    excess = abs(strategies @ np.ones(strategies.shape[1]) - 1).max()
+    suppose(max(excess, -strategies.min()) <= ROUNDING, "each move is a mixed strategy")
+
+
 @statement("def-2.1")
 def algorithm_dominates(game: Game, first: type[Example], second: type[Example]) -> Box | None:
     """Definition 2.1. One algorithm Pareto-dominates another if it earns the learner at least as
@@ -80,6 +91,8 @@ def hedge_gamma(horizon: int, rate: float) -> float:
 
 def history_against(learner: LearnerFactory, game: Game, moves: Floats) -> History:
     """The learner's run against `moves`, which are the optimizer's T mixed strategies."""
+    suppose_normal_form(game)
+    suppose_mixed(moves)
     return play(learner, moves @ np.array(game.learner, float))
 
 

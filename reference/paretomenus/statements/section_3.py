@@ -20,6 +20,7 @@ from paretomenus.exact.linear import (
     Vector,
     combine,
     combine_matrices,
+    difference,
     dot,
     flatten,
     normalized,
@@ -28,7 +29,7 @@ from paretomenus.exact.linear import (
     transpose,
     uniform,
 )
-from paretomenus.exact.lp import LinearProgram, weighted_sum
+from paretomenus.exact.lp import LinearProgram, summed, weighted_sum
 from paretomenus.games.assumptions import best_incentive, weakly_dominated_actions
 from paretomenus.games.game import Game
 from paretomenus.games.profiles import (
@@ -55,8 +56,8 @@ from paretomenus.menus.menu import Menu
 from paretomenus.menus.no_swap_regret import no_swap_regret_menu
 from paretomenus.playing.history import History, average_profile_of
 from paretomenus.playing.play import Optimizer, play, play_game
-from paretomenus.statements.registry import ROUNDING, conclude, statement, suppose
-from paretomenus.statements.section_2 import history_against
+from paretomenus.statements.registry import ROUNDING, conclude, is_distribution, statement, suppose
+from paretomenus.statements.section_2 import history_against, suppose_normal_form
 from paretomenus.support.arrays import Floats
 
 
@@ -76,11 +77,28 @@ def finite_value(finite: Menu, limit: Menu, u_optimizer: Matrix, distance: Fract
     """
     payoffs = flatten([*u_optimizer, *limit.game.learner])
     suppose(max(map(abs, payoffs)) <= 1, "all payoffs lie in [−1, 1]")
+    is_near = lies_within(finite, distance, limit) and lies_within(limit, distance, finite)
+    suppose(finite.game.learner == limit.game.learner and is_near, "the menus are that near")
     earned = value_with_slack(finite, u_optimizer, 2 * distance)
     at_least = limit.value(u_optimizer).learner - distance
     at_most = value_with_slack(limit, u_optimizer, 4 * distance) + distance
     conclude(at_least <= earned <= at_most, "the algorithm earns nearly the value of its menu")
     return earned
+
+
+def lies_within(menu: Menu, distance: Fraction, other: Menu) -> bool:
+    """Whether each profile of the menu is within this ℓ₁ distance of some profile of the other."""
+    corners = list(map(flatten, other.vertices))
+    for vertex in map(flatten, menu.vertices):
+        if any(sum(map(abs, difference(vertex, corner))) <= distance for corner in corners):
+            continue
+        program = LinearProgram()
+        gaps = program.variables(len(vertex))
+        for gap, cell, aim in zip(gaps, other.add_profile(program), vertex, strict=True):
+            program.require(gap >= cell - aim, gap >= aim - cell)
+        if -program.optimum(-summed(gaps)).objective > distance:
+            return False
+    return True
 
 
 def value_with_slack(menu: Menu, u_optimizer: Matrix, slack: Fraction) -> Fraction:
@@ -136,6 +154,7 @@ def play_on_request(polytope: Menu, request: Matrix, horizon: int) -> History:
     """
     game = polytope.game
     suppose(game.m >= 2, "the optimizer has at least two actions")
+    suppose_normal_form(game)
     suppose(feasibility(polytope).feasible, "the polytope contains some x ⊗ y for every x")
     suppose(request in polytope, "the request is in the polytope")
     run = play_game(learner_for(polytope), game, handshake_moves(game, request, horizon))
@@ -151,6 +170,7 @@ def play_near_polytope(polytope: Menu, optimizer: Optimizer, horizon: int) -> Hi
 
     Return T rounds of that algorithm against any optimizer.
     """
+    suppose_normal_form(polytope.game)
     suppose(feasibility(polytope).feasible, "the polytope contains some x ⊗ y for every x")
     run = play_game(partial(Blackwell, menu=polytope), polytope.game, optimizer, horizon)
     conclude(polytope.squared_distance(run.profile) <= 2 / horizon, "play ends within √(2/T) of it")
@@ -170,6 +190,7 @@ def play_in_larger_set(
     """
     game = menu.game
     suppose(game.m >= 2, "the optimizer has at least two actions")
+    suppose_normal_form(game)
     suppose(menu <= larger, "the larger set contains the menu")
     suppose(feasibility(menu).feasible, "the menu contains some x ⊗ y for every x")
     algorithm = partial(Handshake, menu=larger, fallback=partial(Blackwell, menu=menu))
@@ -197,7 +218,7 @@ def profile_of_play(u_learner: Matrix, rounds: Sequence[tuple[Vector, Vector]]) 
 
     def gain_per_round(replacement: Sequence[int]) -> Fraction:
         gains = (dot(y, [paid[k] for k in replacement]) - dot(y, paid) for paid, y in seen)
-        return total(gains) / len(rounds)
+        return total(gains) / Fraction(len(rounds))
 
     profile = combine_matrices(uniform(len(rounds)), [product(x, y) for x, y in rounds])
     by_fixed_action = max(gain_per_round([k] * n) for k in range(n))
@@ -214,6 +235,7 @@ def best_response_parts(u_learner: Matrix, profile: Matrix) -> list[tuple[Fracti
 
     Return the parts (weight, x, j) of a profile: one for each action j that it plays.
     """
+    suppose(is_distribution(flatten(profile)), "it is a profile")
     has_no_swap_regret = swap_regret(u_learner, profile) == 0
     columns = enumerate(transpose(profile))
     parts = [(total(column), normalized(column), j) for j, column in columns if total(column) > 0]
@@ -255,6 +277,7 @@ def steering_to(game: Game, vertex: Matrix, average_regret: float) -> Steering:
     Moving x a step δ towards a strategy against which j leads by g makes j lead by δg, so the
     learner's weight off j is at most regret/(δg). The step balances that against δ.
     """
+    suppose_normal_form(game)
     incentive = best_incentive(game, learner_marginal(vertex).index(Fraction(1)))
     suppose(incentive.lead > 0, "j is the only best response to some strategy")
     step = Fraction(min(1, max(ROUNDING, sqrt(average_regret / incentive.lead))))

@@ -30,6 +30,7 @@ from paretomenus.menus.no_regret import no_regret_menu
 from paretomenus.menus.no_swap_regret import no_swap_regret_menu
 from paretomenus.menus.optimality import pareto_optimality, without_vertex
 from paretomenus.statements.registry import conclude, exists, statement, suppose
+from paretomenus.statements.section_2 import suppose_normal_form
 from paretomenus.statements.section_3 import menu_dominates
 
 
@@ -42,6 +43,7 @@ def dominating_menu(menu: Menu, rivals: Sequence[Menu] = ()) -> Menu | None:
     menu dominates it, and `rivals` are any menus on which to try that.
     """
     game, nsr = menu.game, no_swap_regret_menu(menu.game)
+    suppose_normal_form(game)
     suppose(not broken_assumptions(game), "φ⁺ is unique, and no action is weakly dominated")
     suppose(nsr <= menu <= no_regret_menu(game), "the menu is that of a no-regret algorithm")
     if menu.minimum_value_set == nsr.minimum_value_set:
@@ -123,10 +125,11 @@ def direction_favouring(f: Sequence[Fraction], g: Sequence[Fraction]) -> Fractio
     """
     slopes = f_slopes, g_slopes = [[b - a for a, b in pairwise(curve)] for curve in (f, g)]
     suppose(all(a >= b for each in slopes for a, b in pairwise(each)), "f and g are concave")
-    suppose(f[0] <= g[0] and f[-1] == g[-1] and f != g, "f(a) ≤ g(a), f(b) = g(b) and f ≠ g")
+    suppose(len(f) == len(g) and list(f) != list(g), "they differ, and share one interval")
+    suppose(f[0] <= g[0] and f[-1] == g[-1], "f(a) ≤ g(a) and f(b) = g(b)")
     # Somewhere f climbs faster than g. Any slope in between that neither function has will do.
     slower = next(of_g for of_f, of_g in zip(f_slopes, g_slopes, strict=True) if of_f > of_g)
-    c = -(slower + min(slope for slope in f_slopes + g_slopes if slope > slower)) / 2
+    c = -(slower + min(slope for slope in f_slopes + g_slopes if slope > slower)) / Fraction(2)
     scores = [[c * x + height for x, height in enumerate(curve)] for curve in (f, g)]
     of_f, of_g = ([x for x, score in enumerate(row) if score == max(row)] for row in scores)
     conclude(len(of_f) == len(of_g) == 1 and of_f > of_g, "f's only maximiser is right of g's")
@@ -166,6 +169,7 @@ def payoff_defending(minimal: Menu, rival: Menu) -> Matrix:
 
 def constant_menu(game: Game) -> Hull:
     """The menu of always playing j*, the learner's action in φ⁺. It holds all x ⊗ j*."""
+    suppose_normal_form(game)
     _, j = best_cell(game)
     return Hull(game, [product(unit(game.m, i), unit(game.n, j)) for i in range(game.m)])
 
@@ -210,6 +214,7 @@ def threshold_menus(game: Game, threshold: Fraction, another: Fraction) -> tuple
     """
     suppose(game.m >= 2 and game.n >= 2, "both players have at least two actions")
     suppose(0 < threshold < 1 and 0 < another < 1 and threshold != another, "they differ in (0, 1)")
+    suppose_normal_form(game)
     best_i, best_j = best_cell(game)
 
     def menu_of(level: Fraction) -> Menu:
