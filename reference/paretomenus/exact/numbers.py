@@ -36,7 +36,10 @@ def as_fraction(value: object) -> Fraction:
         return _whole(value)
     if isinstance(value, str):
         return _parse(value)
-    if isinstance(value, Fraction) and type(value.numerator) is type(value.denominator) is int:
+    if type(value) is Fraction:
+        if type(value.numerator) is type(value.denominator) is int:
+            return value
+    elif isinstance(value, Fraction):  # One of the prover's unknowns has no numerator.
         return value
     if isinstance(value, Rational) and not isinstance(value, bool):
         # A NumPy integer would survive inside the Fraction, and overflow there.
