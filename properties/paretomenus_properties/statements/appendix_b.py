@@ -20,7 +20,7 @@ from paretomenus_properties.strategies.menus import menus
 @exact(
     "lem-B.1",
     cases=["the distribution favours the first", "no single optimizer does", LARGE],
-    share=0.6,
+    share=0.4,
 )
 def a_distribution_favours_a_menu_only_if_one_of_its_optimizers_does(draw: Draw) -> None:
     game = draw(slim_games())

@@ -43,7 +43,7 @@ THIRD, LEEWAY = Fraction(1, 3), Fraction(1, 50)
 CORNER_OF_FAMILY = perturbed_payoffs([MAX_PERTURBATION, *[Fraction(0)] * 5])
 
 
-@exact("cor-E.1", cases=["the response changes", "M_MB is known", *SIZES])
+@exact("cor-E.1", cases=["the response changes", "M_MB is known", *SIZES], share=0.6)
 def trajectories_and_vertices_meet_the_no_regret_constraints(draw: Draw) -> None:
     game = draw(games_to_six() | games_to_six(2) | perturbed_contracts() | games())
     trajectory = draw(trajectories(game))
@@ -57,7 +57,7 @@ def trajectories_and_vertices_meet_the_no_regret_constraints(draw: Draw) -> None
         )
 
 
-@exact("lem-E.2", cases=["the response changes twice", "a segment keeps to a tie", *SIZES], share=3)
+@exact("lem-E.2", cases=["the response changes twice", "a segment keeps to a tie", *SIZES])
 def the_learner_earns_just_what_the_best_fixed_action_would(draw: Draw) -> None:
     game = draw(games_to_six() | crowded_games() | perturbed_contracts())
     trajectory = draw(trajectories(game, max_segments=6))

@@ -16,7 +16,7 @@ from paretomenus_properties.strategies.games import (
 from paretomenus_properties.strategies.menus import points_of
 
 
-@exact("lem-F.1", cases=["negative regret", "positive regret", LARGE])
+@exact("lem-F.1", cases=["negative regret", "positive regret", LARGE], share=0.6)
 def no_regret_profiles_are_averages_of_zero_regret_ones(draw: Draw) -> None:
     game = draw(games() if draw(st.integers(0, 5)) == 0 else slim_games())
     friendly = no_regret_menu(game).maximize(game.learner)

@@ -148,7 +148,9 @@ def so_they_do_with_five_actions(draw: Draw) -> None:
     meets("a gap with five actions", correlated > 0)
 
 
-@exact("phi-regret-to-equilibrium", cases=["a tree", MANY_ACTIONS, "the sets' gaps differ"])
+@exact(
+    "phi-regret-to-equilibrium", cases=["a tree", MANY_ACTIONS, "the sets' gaps differ"], share=0.4
+)
 def each_gap_is_the_regret_over_the_number_of_rounds(draw: Draw) -> None:
     game = draw(tree_games() | normal_form_games() | large_games())
     form, horizon = sequence_form(game), draw(st.sampled_from([2, 3, 1, 5]))

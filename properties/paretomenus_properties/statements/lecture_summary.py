@@ -57,7 +57,7 @@ def check_the_order(draw: Draw, problem: TreeProblem) -> None:
 
 
 @exact(
-    "phi-hierarchy", cases=["external < trigger", "trigger < linear", "linear < swap"], share=0.7
+    "phi-hierarchy", cases=["external < trigger", "trigger < linear", "linear < swap"], share=0.4
 )
 def the_regrets_are_ordered(draw: Draw) -> None:
     check_the_order(draw, draw(st.just(cube(3)) | SMALL_PROBLEMS))

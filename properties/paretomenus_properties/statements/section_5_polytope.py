@@ -115,7 +115,7 @@ def only_runs_along_a_ray_are_reordered() -> None:
     assert rewrites.is_proper(u, Trajectory(run[:2])) and not rewrites.is_proper(u, Trajectory(run))
 
 
-@exact("lem-5.6", cases=["it is split", *SIZES])
+@exact("lem-5.6", cases=["it is split", *SIZES], share=0.6)
 def the_parts_end_on_boundaries_and_add_up(draw: Draw) -> None:
     game = draw(ANY_GAMES)
     whole = draw(trajectories(game))
@@ -137,7 +137,7 @@ def segments_of_no_duration_change_no_decomposition(draw: Draw) -> None:
     meets("it is split", len(parts) > 1)
 
 
-@exact("lem-5.7", cases=["the response changes", "M_MB is known", *SIZES])
+@exact("lem-5.7", cases=["the response changes", "M_MB is known", *SIZES], share=0.6)
 def an_unrolled_spiral_is_a_trajectory_with_nearly_its_profile(draw: Draw) -> None:
     game = draw(ANY_GAMES)
     spiral = draw(spirals(game))
@@ -152,7 +152,7 @@ def an_unrolled_spiral_is_a_trajectory_with_nearly_its_profile(draw: Draw) -> No
         assert aim in mean_based_menu(game)
 
 
-@exact("lem-5.8", cases=["a spiral is peeled off", *SIZES])
+@exact("lem-5.8", cases=["a spiral is peeled off", *SIZES], share=0.6)
 def the_primitive_parts_add_up(draw: Draw) -> None:
     game = draw(games_to_six() | crowded_games() | TWO_BY_THREE)
     shortened = rewrites.with_short_runs(draw(trajectories(game)))
