@@ -34,6 +34,7 @@ from paretomenus_properties.strategies.awkward import (
     integers,
 )
 from paretomenus_properties.strategies.proposals import PROPOSERS, proposing
+from paretomenus_properties.strategies.related import related_games
 from paretomenus_properties.strategies.seated_games import (
     costly_moves,
     games_on_trees,
@@ -271,7 +272,24 @@ def a_game_has_the_same_facts_in_each_form_and_seat(draw: Draw) -> None:
         for facts in summary(game, side), summary(table, side):
             assert facts["stackelberg"] == {"optimizer": best.optimizer, "learner": best.learner}
             assert (facts["zero_sum_value"], facts["broken_assumptions"]) == (value, broken)
-            assert facts["actions"] == game.shape[::order]
+            assert facts["actions"] == game.shape[::order] and facts["players"] == 2
+
+    games = [*related_games(rng, (3, 3)), Game(game.learner)]
+    for game, (side, order) in in_turn(zip(games, cycle(orders.items()))):
+        known, u, given = Regions(game), np.array(game.learner), np.array(game.optimizer)
+        roles, is_bare = ["optimizer", "learner"], game.optimizer is None
+        committed = (
+            None if is_bare else dict(zip(roles, known.stackelberg([given, u]), strict=True))
+        )
+        assert summary(game, side) == {
+            "players": 2,
+            "player_names": roles[::order],
+            "uniform_payoffs": [None if is_bare else given.mean(), u.mean()][::order],
+            "actions": u.shape[::order],
+            "zero_sum_value": -known.stackelberg([-u])[0],
+            "stackelberg": committed,
+            "broken_assumptions": pm.broken_assumptions(game),
+        }
 
 
 @exact("own-stackelberg", share=0.02, supporting=True)

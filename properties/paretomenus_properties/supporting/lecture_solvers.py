@@ -15,6 +15,7 @@ from paretomenus.equilibria.ruled_out import possible_profiles
 from paretomenus.games.extensive_form import AnyGame
 from paretomenus.games.tree_examples import keen, opt_out
 from paretomenus.statements.lecture_summary import HIERARCHY
+from paretomenus.trees.arrays import Indices
 from paretomenus.trees.mixtures import as_floats
 from paretomenus_properties.harness import Draw, exact, generator, in_turn
 from paretomenus_properties.oracles.joint_play import (
@@ -33,6 +34,10 @@ from paretomenus_properties.oracles.tree_inputs import (
 )
 from paretomenus_properties.oracles.trees import accepts, agree
 from paretomenus_properties.strategies.awkward import HAIR, PAYOFFS, integers
+from paretomenus_properties.strategies.related import related_games
+
+LOSS = [-9]
+"""The utilities of a sequence that is bad in every state."""
 
 
 def check_solved(game: AnyGame, name: str, time_limit: float | None = None) -> Fraction:
@@ -65,17 +70,20 @@ def solve_finds_an_equilibrium_of_the_greatest_welfare(draw: Draw) -> None:
     ]
     for game, name in in_turn(zip(games, cycle(rng.permutation(HIERARCHY).tolist()))):
         check_solved(game, name)
+    for game, name in in_turn(zip(related_games(rng, (3, 3)), cycle(HIERARCHY[:2]))):
+        check_solved(game, name)
 
-    # The sum is constant but for a hair, or with three players; a profile is hardly ever played;
-    # the only equilibrium costs everybody much.
+    # The sum is 0 but for a hair, or with three players; a profile is hardly ever played;
+    # the only equilibrium costs everybody much; the rivals differ only on whether to take a risk.
     own, third = integers(rng, (2, 4, 3), 9), integers(rng, (2, 2, 3, 2), 9)
     pennies, dilemma = fractions([[1, 0], [0, HAIR]]), fractions([[1, -3], [2, -2]]) / HAIR
+    risk = fractions([[0, 9, 5], [9, 0, 5]])
     tables = [
         (0 * own[0], HAIR * own[1]),
-        (own[0], HAIR * own[1] - own[0]),
         (*third, -third.sum(axis=0)),
         *((pennies, -k * pennies) for k in (1, 2)),
         (dilemma, dilemma.T),
+        (risk, -(risk**3)),
     ]
     for table, name in in_turn(product(tables, HIERARCHY[:2])):
         check_solved(NormalFormGame.from_arrays(*table), name, time_limit=9999)
@@ -84,16 +92,22 @@ def solve_finds_an_equilibrium_of_the_greatest_welfare(draw: Draw) -> None:
         check_solved(pm.read_game("kuhn"), "external")
 
 
+def sensible_plans(problem: TreeProblem, utilities: dict[int, list[int]]) -> Indices:
+    """One for each state. They avoid the sequences that always lose much."""
+    pure, losing = problem.pure_strategies, [k for k, u in utilities.items() if u == LOSS]
+    return pure[~pure[:, losing].any(axis=1)][: max(map(len, utilities.values()))]
+
+
 def persuasion(problem: TreeProblem, utilities: dict[int, list[int]]) -> AnyGame:
     """Two players match pennies, which draws a state. It sets the utilities of a third's sequences.
 
     A fourth is paid so that the welfare is 1 just when the third plays plan s in each state s.
     """
-    states = len(utilities[1])
+    states = len(told := sensible_plans(problem, utilities))
     payoffs = np.zeros((4, states + 1, states + 1, problem.size, 1), int)
     for sequence, by_state in utilities.items():
         payoffs[2, 1:, :, sequence, 0] = np.c_[by_state]
-    payoffs[3, 1:] = problem.pure_strategies[:states, np.newaxis, :, np.newaxis] - payoffs[2, 1:]
+    payoffs[3, 1:] = told[:, np.newaxis, :, np.newaxis] - payoffs[2, 1:]
     payoffs[0] = np.eye(states + 1)[..., np.newaxis, np.newaxis]
     payoffs[1] = -payoffs[0]
     if len(problem.widths) == 1:
@@ -101,22 +115,51 @@ def persuasion(problem: TreeProblem, utilities: dict[int, list[int]]) -> AnyGame
     return game_on([*[TreeProblem.simplex(states)] * 2, problem, NO_DECISION], payoffs)
 
 
+def behind_a_way_out(
+    problem: TreeProblem, utilities: dict[int, list[int]]
+) -> tuple[TreeProblem, dict[int, list[int]]]:
+    """The player first goes in, or stays out at a great loss."""
+    parents = [0, *(parent + 2 if parent else 1 for parent in problem.parents.tolist())]
+    moved = {sequence + 2: by_state for sequence, by_state in utilities.items()}
+    return TreeProblem(parents, [2, *problem.widths.tolist()]), moved | {2: LOSS}
+
+
+def check_gaps_separate(
+    problem: TreeProblem, name: str, stronger: str, utilities: dict[int, list[int]]
+) -> None:
+    """Plan s is played in state s. A rival picks the state, at constant sum."""
+    states = TreeProblem.simplex(count := len(told := sensible_plans(problem, utilities)))
+    own = np.zeros((states.size, problem.size), int)
+    for sequence, by_state in utilities.items():
+        own[1:, sequence] = by_state
+    entries = [(Fraction(1, count), xs) for xs in zip(states.pure_strategies, told, strict=True)]
+    game = game_on([states, problem], np.array([7 - own, own]))
+    gaps = [pm.equilibrium_gaps(game, each, entries)[1] for each in (name, stronger)]
+    assert gaps[0] <= 0 < gaps[1]
+
+
 @exact("phi-hierarchy", supporting=True)
 def each_set_allows_an_equilibrium_that_the_next_forbids() -> None:
     """Two of them use a dominated plan. In the last two, a bit should follow the others' parity."""
+    unlike = TreeProblem([0, 0], [2, 3])
     separations = [
         (TreeProblem.simplex(3), "external", "trigger", {1: [2, 0, 1], 2: [0, 2, 0]}),
         (in_a_row(2), "trigger", "linear", {1: [0, 1, -1]}),
         (cube(2), "trigger", "linear", {1: [3, 1, -1, -3]}),
-        (cube(2), "linear", "swap", {1: [-1, -1, 1, -1], 3: [-1, 1, -1, -1]}),
+        (unlike, "linear", "swap", {1: [-1, -1, 1, -1], 3: [-1, 1, -1, -1], 5: LOSS}),
         (cube(3), "linear", "degree-2", {1: [3, -3, -1, 1]}),
         (cube(3), "degree-2", "swap", {1: [3, -3, -1, 1, -1, 1, 3, -3]}),
     ]
     for problem, name, stronger, utilities in in_turn(separations):
+        tree, moved = behind_a_way_out(problem, utilities)
+        check_gaps_separate(tree, name, stronger, moved)
         game = persuasion(problem, utilities)
         assert pm.solve(game, name).welfare == 1
         if len(utilities[1]) < 8:  # With more states, the oracle's program is slow.
             assert check_solved(game, stronger) < 1
+        if len(problem.widths) < 3:
+            game = persuasion(tree, moved)
+            assert pm.solve(game, name).welfare == 1 > pm.solve(game, stronger).welfare
 
     # Two players are enough. The first picks a state, and wants plan s to be played in state s.
     payoffs = np.zeros((2, 5, 5), int)
@@ -149,6 +192,13 @@ def each_player_s_gap_in_any_distribution_is_that_of_its_definition(draw: Draw) 
             assert all(map(agree, pm.equilibrium_gaps(game, name, given), map(float, gaps), sizes))
         for entry in (1 - HAIR, profiles[1]), (1, profiles[1] * 2), (1, profiles[1][:-1]):
             assert not accepts(pm.equilibrium_gaps, game, name, [entry])
+
+    for game, name in in_turn(zip(related_games(rng, (3, 3)), cycle(["swap", "swap", "external"]))):
+        form = sequence_form(game)
+        joint = fractions(np.diag([3, 2, 1])[rng.permutation(3)]) / 6
+        pairs = product(*(problem.pure_strategies for problem in form.problems))
+        listed = [entry for entry in zip(joint.flat, pairs, strict=True) if entry[0]]
+        assert agree(pm.equilibrium_gaps(game, name, listed), gaps_in_joint(form, name, joint))
 
     # Each profile is listed very often. A constant, however large, changes no gap.
     own, places = integers(rng, (2, 2, 2), 99), [*product(1.0 * cube(1).pure_strategies, repeat=2)]

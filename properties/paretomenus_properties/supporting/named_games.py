@@ -40,7 +40,9 @@ RULES: dict[str, Rule] = {
     "logit": lambda p, q, cost, given: (
         (p - cost) * logit(p, q, given.get("quality", 2), given.get("mu", 0.25))
     ),
-    "cournot": lambda a, b, cost, given: a * (max(given.get("demand", 12) - a - b, 0) - cost),
+    "cournot": lambda a, b, cost, given: (
+        a * (max(given.get("demand", given.get("size", 13) - 1) - a - b, 0) - cost)
+    ),
     "first-price": lambda a, b, value, _: (value - a) * won(a, b),
     "all-pay": lambda a, b, value, _: value * won(a, b) - a,
     "traveller": lambda a, b, reward, _: min(a, b) + reward * ((b > a) - (b < a)),
@@ -51,6 +53,9 @@ DUELS: list[tuple[str, dict[str, Any], Any, tuple[Any, Any]]] = [
     ("bertrand", {"size": 4, "cost1": ODD, "cost2": -1, "low": 0}, evenly(0, 1, 4), (ODD, -1)),
     ("bertrand", {"cost2": 1, "size": 3}, evenly("1/3", 1, 3), (0, 1)),
     ("bertrand", {"size": 3, "cost1": 1, "low": -ODD}, evenly(-ODD, 1, 3), (1, 0)),
+    ("bertrand", {"size": 6}, evenly("1/6", 1, 6), (0, 0)),
+    ("logit", {"size": 4}, evenly("1.4277", "1.9702", 4), (1, 1)),
+    ("logit", {"size": 2, "cost2": ODD, "high": 3}, evenly("1.4277", 3, 2), (1, ODD)),
     ("logit", {}, evenly("1.4277", "1.9702", 15), (1, 1)),
     (
         "logit",
@@ -65,6 +70,8 @@ DUELS: list[tuple[str, dict[str, Any], Any, tuple[Any, Any]]] = [
         (0, 0),
     ),
     ("cournot", {}, range(13), (0, 0)),
+    ("cournot", {"size": 6}, range(6), (0, 0)),
+    ("cournot", {"size": 16, "cost2": 2}, range(16), (0, 2)),
     ("cournot", {"size": 5, "cost1": 1, "cost2": ODD, "demand": 2 * ODD}, range(5), (1, ODD)),
     ("cournot", {"size": 3, "cost1": -1, "demand": 0}, range(3), (-1, 0)),
     *((name, {}, range(10), (10, 10)) for name in ("first-price", "all-pay")),
@@ -73,6 +80,8 @@ DUELS: list[tuple[str, dict[str, Any], Any, tuple[Any, Any]]] = [
         for name in ("first-price", "all-pay")
     ),
     *((name, {"size": 3, "value2": 0}, range(3), (3, 0)) for name in ("first-price", "all-pay")),
+    *((name, {"size": 5}, range(5), (5, 5)) for name in ("first-price", "all-pay")),
+    ("traveller", {"size": 4}, range(2, 6), (2, 2)),
     ("traveller", {"size": 21}, range(2, 23), (2, 2)),
     *(("traveller", {"size": 3, "reward": r}, range(2, 5), (r, r)) for r in (0, -1, 3 * ODD)),
 ]
@@ -108,22 +117,31 @@ def each_family_pays_by_its_rule() -> None:
         assert game.rows == game.columns == tuple(map(str, grid))
     assert signature(FAMILIES["traveller"].build).parameters["size"].default == len(range(2, 101))
 
-    kinds, bids = np.repeat([1, 2, 3], 4) * Fraction(1, 3), np.tile(range(4), 3)
-    wins = np.array([[won(a, b) for b in bids.tolist()] for a in bids.tolist()])
-    for name, paying in ("first-price", wins), ("all-pay", 1):
-        first, second = ((v * kinds[:, None] * wins - bids[:, None] * paying) / 9 for v in (ODD, 4))
-        assert_pays(named(f"{name}:4,value1={ODD},types=3"), first, second.T)
+    for size, types, settings, worths in (
+        (4, 3, f",value1={ODD}", (ODD, 4)),
+        (5, 2, "", (5, 5)),
+        (2, 5, ",value1=7,value2=3", (7, 3)),
+    ):
+        kinds = evenly(0, 1, types + 1)[1:, None].repeat(size, axis=0)
+        bids = np.tile(range(size), types)
+        wins = np.array([[won(a, b) for b in bids.tolist()] for a in bids.tolist()])
+        for name, paying in ("first-price", wins), ("all-pay", 1):
+            first, second = ((v * kinds * wins - bids[:, None] * paying) / types**2 for v in worths)
+            assert_pays(named(f"{name}:{size},types={types}{settings}"), first, second.T)
     auction = tree_examples.first_price_auction([3, 6, 9], [1, 2, 3], range(4)).as_game()
     assert auction.learner == named("first-price:4,value2=3,types=3").learner
     assert auction.optimizer == named("first-price:4,value1=9,types=3").optimizer
 
-    for name, (m, n) in ("linear-contract", (2, 10)), ("linear-contract:3,shares=5", (5, 3)):
+    contracts = {"": (2, 10), ":4": (2, 4), ":shares=3": (3, 10), ":3,shares=5": (5, 3)}
+    for settings, (m, n) in contracts.items():
+        name = f"linear-contract{settings}"
         share, effort = np.meshgrid(evenly(0, 1, m), evenly(0, 1, n), indexing="ij")
         assert_pays(named(name), (1 - share) * effort, share * effort - effort**2 / 2)
         assert named(name).rows + named(name).columns == tuple(map(str, [*share.T[0], *effort[0]]))
 
-    for size, types in (1, 3), (2, 2), (1, 5), (3, 1):
-        game = named("buyer" if (size, types) == (1, 3) else f"buyer:{size},types={types}")
+    buyers = {"": (1, 3), ":2": (2, 3), ":2,types=2": (2, 2), ":types=5": (1, 5)}
+    for settings, (size, types) in (buyers | {":3,types=1": (3, 1)}).items():
+        game = named(f"buyer{settings}")
         values = 2.0 ** np.arange(1 - types, 1)
         chances = -np.diff(values[0] / values, append=0)  # Each value, as a price, earns the same.
         offers = np.array([f"closed/{menu}".split("/") for menu in game.rows])

@@ -133,6 +133,10 @@ def nearly_profiles(rng: Generator, game: Game) -> Iterator[Numbers]:
     for k in 0, -1:
         yield np.outer(x, y) + HAIR * np.outer(np.identity(game.m, object)[k], ys[0] - ys[-1])
         yield np.outer(x, y) + HAIR * np.outer(xs[0] - xs[-1], np.identity(game.n, object)[k])
+    # A product of mass 1, in which one player's weights may break a flow equation.
+    a_little, much = HAIR * np.arange(game.m).astype(object), np.arange(game.n)
+    for skewed in np.outer(x + a_little, y), np.outer(x, y + much):
+        yield skewed / (skewed * game.mass).sum()
     # Bell's inequality holds up to 1/2. The flow equations allow as much as 1.
     if (a := square(game.spaces[0])) is not None and (b := square(game.spaces[1])) is not None:
         for t in Fraction(1, 2), Fraction(1, 2) + HAIR, 1:

@@ -32,6 +32,7 @@ from paretomenus_properties.oracles.maps import cube, fractions
 from paretomenus_properties.oracles.tree_inputs import any_games, game_on
 from paretomenus_properties.oracles.trees import accepts, agree, best_value
 from paretomenus_properties.strategies.awkward import HAIR, integers
+from paretomenus_properties.strategies.related import related_games
 
 POWERS = {"cfr": 0, "cfr+": 1, "discounted": 2, "predictive": 4}
 
@@ -90,6 +91,8 @@ def learn_runs_the_published_learners_and_reports_the_gaps_of_their_play(draw: D
     settings = rng.permutation(np.array([*product(HIERARCHY, (None, *ALGORITHMS))]))
     for game, (name, algorithm) in in_turn(zip(any_games(rng), cycle(settings))):
         check_learnt(game, name, algorithm, horizon=int(rng.integers(1, 12)))
+    for game, (name, algorithm) in in_turn(zip(related_games(rng, (3, 3)), cycle(settings[::-1]))):
+        check_learnt(game, name, algorithm, horizon=2)
     larger = [(cube(8), "swap", None), *((cube(3), name, None) for name in HIERARCHY)]
     for problem, name, algorithm in in_turn([*larger, *product([cube(3)], ["swap"], ALGORITHMS)]):
         game = game_on([cube(1), problem], integers(rng, (2, 3, problem.size), 9))
@@ -171,6 +174,9 @@ def nash_alternates_cfr_and_reports_the_gap_of_its_weighted_averages(draw: Draw)
     for sums in permutations([0, 4e-14, 8e-14]):
         game = Game([[3, -3, 1]], fractions([sums]) - [3, -3, 1])
         assert not accepts(check_nash, game, None, 1)
+    for game in in_turn(related_games(rng, (3, 3))):
+        sums = np.array(game.learner) + np.array(game.optimizer)
+        assert accepts(check_nash, game, None, 2) == (np.ptp(sums) <= 2 * HAIR)
     three_players = NormalFormGame.from_arrays(*np.zeros((3, 2, 2, 2), int))
     assert not accepts(check_nash, three_players, None, 1)
 

@@ -38,13 +38,16 @@ def sets_on(problem: TreeProblem, most: int) -> list[tuple[str, TreeDeviations]]
 
 
 def any_plays(rng: Generator, problem: TreeProblem, exact: bool) -> list[Play]:
-    """Many of the plans one by one, and then each kind of random play."""
+    """Many of the plans one by one, and then each kind of random play. Two share a mean."""
     kind, pure = object if exact else float, problem.pure_strategies
     points = np.array([any_flow(rng, problem, exact) for _ in range(3)])
     odds = fractions(rng.integers(1, 9, len(pure)))
+    ends = Mixture((fractions([1, 1]) / 2).astype(kind), pure[[0, -1]])
     return [
         *fractions(rng.permutation(pure)[:16]).astype(kind),
         points[0],
+        mean(ends),
+        ends,
         Mixture((fractions([1, 0, 6]) / 7).astype(kind), points),
         *[Mixture((odds / odds.sum()).astype(kind), rng.permutation(pure))] * (len(pure) < 20),
     ]
@@ -101,7 +104,8 @@ def each_exact_regret_is_that_of_its_definition(draw: Draw) -> None:
         regrets = check_regrets(problem, plays, shown, problem.pure_strategies, told, most=260)
         name = rng.choice(["external", "trigger", "linear", "swap"])
         assert phi_regret(problem, name, plays, shown.astype(str).tolist()) == regrets[name]
-        assert phi_regret(problem, name, plays * 3, [*shown] * 3) == 3 * regrets[name]
+        twice = [play for play in plays for _ in range(2)], shown.repeat(2, axis=0)
+        assert phi_regret(problem, name, twice[0] + plays, [*twice[1], *shown]) == 3 * regrets[name]
         weights, points = as_mixture(plays[-1])
         doubled = Mixture(np.tile(weights, 2) / 2, np.tile(points, (2, 1)))
         assert phi_regret(problem, name, [*plays[:-1], doubled], shown) == regrets[name]

@@ -206,17 +206,18 @@ def a_tree_pays_in_every_form_what_its_plays_do(draw: Draw) -> None:
         }
         assert tree.uniform_payoffs() == tuple(expected(listed, evenly))
         assert tree.forgetful_players == forgetful_players(listed, len(tree.players))
-        facts, sets = summary(tree), {move[:2] for play in listed for move in play.moves}
-        assert (facts["leaves"], facts["perfect_recall"]) == (
-            len(listed),
-            not tree.forgetful_players,
-        )
-        assert facts["nodes"] == len(
-            {play.moves[:k] for play in listed for k in range(len(play.moves) + 1)}
-        )
-        assert facts["information_sets"] == [
-            sum(i == player for i, _ in sets) for player in range(len(tree.players))
-        ]
+        sets, seats = {move[:2] for play in listed for move in play.moves}, range(len(tree.players))
+        assert summary(replace(tree, rescaled_chance=len(sets) % 3)) == {
+            "players": len(seats),
+            "player_names": tree.players,
+            "uniform_payoffs": tree.uniform_payoffs(),
+            "nodes": len({play.moves[:k] for play in listed for k in range(len(play.moves) + 1)}),
+            "leaves": len(listed),
+            "information_sets": [sum(i == player for i, _ in sets) for player in seats],
+            "perfect_recall": not tree.forgetful_players,
+            "forgetful_players": [tree.players[i] for i in tree.forgetful_players],
+            "rescaled_chance": len(sets) % 3,
+        }
         assert refuses(AssumptionError, sequence_form, tree) == bool(tree.forgetful_players)
         if is_followed_up and not tree.forgetful_players:
             assert_has_these_plays(rng, tree, tree)
@@ -236,6 +237,9 @@ def a_table_pays_in_every_form_what_its_arrays_say(draw: Draw) -> None:
             for k in (-1, shape[-1])
         )
         assert game.uniform_payoffs() == tuple(np.sum(listed, axis=0) / len(listed))
+        facts = summary(game)
+        assert [*facts.values()][:4] == [len(shape), game.players, game.uniform_payoffs(), shape]
+        assert ("stackelberg" in facts) == (len(shape) == 2)
         assert [play.payoffs for play in plays(as_tree(game))] == listed
         assert_has_these_plays(rng, game, as_tree(game))
         for side, seats in SEATS.items() if len(shape) == 2 else ():
