@@ -31,6 +31,7 @@ from paretomenus_properties.strategies.awkward import (
     awkward_tree_games,
     integers,
 )
+from paretomenus_properties.strategies.related import RELATIONS
 from paretomenus_properties.supporting.optimality import (
     games_with_needless_actions,
     in_other_units,
@@ -56,10 +57,15 @@ def most_to_expect(least: Menu, weights: Sequence[Fraction], us: Sequence[Matrix
 
 
 def belief_of(rng: Generator, game: Game, count: int) -> list[tuple[Fraction, Matrix]]:
-    """Some weights are 0 or tiny. The last optimizer is hostile, or repeats the first."""
+    """Some weights are 0 or tiny. The last optimizer may be hostile, or repeat the first.
+
+    Or it is related in another way to the learner, or to the first.
+    """
     kinds = [*PAYOFFS.values(), *[PAYOFFS["distinct"]] * len(PAYOFFS)]
     us = [matrix(kinds[k](rng, game.shape)) for k in rng.integers(len(kinds), size=count)]
-    us += [[negated(game.learner)], us[:1], []][rng.integers(3)]
+    relation = list(RELATIONS.values())[rng.integers(len(RELATIONS))]
+    relatives = ([matrix(relation(rng, np.array(u)))] for u in (game.learner, us[0]))
+    us += [[negated(game.learner)], us[:1], [], *relatives][rng.integers(5)]
     weights = [HAIR, *(Fraction(thirds, 3) for thirds in (0, 1, 3, 6, 20))]
     return [(weights[rng.integers(6)] if k else Fraction(5), u) for k, u in enumerate(us)]
 
@@ -100,7 +106,10 @@ def in_any_game_the_design_is_optimal_and_best_against_its_belief(draw: Draw) ->
 
 @exact("thm-4.1", cases=["it beats M_NSR"], share=0.02, supporting=True)
 def the_design_is_best_where_many_optimizers_want_swap_regret(draw: Draw) -> None:
-    """Their offers compete. Those who want a worst point of M_NR must not get it."""
+    """Their offers compete. Those who want a worst point of M_NR must not get it.
+
+    In the last beliefs two optimizers differ only by a bonus for one action.
+    """
     rng = generator(draw)
     guessing = np.identity(3, int).tolist()
     games = [
@@ -108,7 +117,7 @@ def the_design_is_best_where_many_optimizers_want_swap_regret(draw: Draw) -> Non
         for rows in (guessing, CONTRACT.learner)
         for needless in (0, 1)
     ]
-    for game, count in in_turn([*games, (Game(guessing), 6), (CONTRACT, 14)]):
+    for game, count in in_turn([*games, (CONTRACT, 14)]):
         nsr, nr = pm.no_swap_regret_menu(game), pm.no_regret_menu(game)
         beyond = [vertex for vertex in nr.vertices if vertex not in nsr]
         belief = []
@@ -116,6 +125,10 @@ def the_design_is_best_where_many_optimizers_want_swap_regret(draw: Draw) -> Non
             towards = np.array(beyond[k]) - np.array(nsr.nearest(beyond[k]))
             belief.append((Fraction(int(rng.integers(1, 30)), 7), matrix(towards)))
         assert_is_the_best_design(game, [*belief, (Fraction(0), negated(game.learner))])
+    lured = np.array([[0, -1, 0], [0, 1, 0]], object)  # Alone, it is worth an offer.
+    for action in in_turn([*np.identity(3, int), *np.identity(2, int)[:, :, np.newaxis]]):
+        us = lured + 9 * action, lured
+        assert_is_the_best_design(CONTRACT, [(Fraction(1), matrix(u)) for u in us])
 
 
 @exact("thm-4.1", share=0.02, supporting=True)

@@ -25,6 +25,7 @@ from paretomenus_properties.strategies.awkward import (
     awkward_games,
     awkward_tree_games,
     distribution,
+    integers,
 )
 from paretomenus_properties.strategies.known_menus import TWO_TYPES, between, small_tree_games, some
 
@@ -88,18 +89,21 @@ def a_minimal_menu_meets_the_condition_and_nothing_smaller_does(draw: Draw) -> N
                 assert_barely_meets_it(rng, plays, polytope, judged)
 
 
-def assert_needs_the_value(plays: Plays, h: Matrix, weaker: int = 0) -> None:
+def assert_needs_the_value(plays: Plays, h: Matrix, weaker: int = 0, split: bool = False) -> None:
     """Every x has a y with h(x ⊗ y) ≥ c just when c is at most the zero-sum value of h.
 
-    Some weaker half-spaces may come first.
+    Some weaker half-spaces may come first. It is the same if each column of h − c is a half-space
+    of its own, though the learner can force any one of those by playing another column.
     """
     game = plays.game
     value = -Plays(Game(h, spaces=game.spaces)).values("external", negated(h))[0]
     levels = [*(value - k for k in range(weaker, -1, -1)), value + HAIR**3]
     *met, missed = (as_rows(np.array(h) - c * np.array(game.mass)) for c in levels)
-    assert pm.feasibility(pm.cut_out(game, met)).feasible is True
+    masks = np.identity(game.n, int) if split else [1]
+    enough, too_much = ([as_rows(np.array(g) * k) for k in masks] for g in (met.pop(), missed))
+    assert pm.feasibility(pm.cut_out(game, [*met, *enough])).feasible is True
     if plays.payoffs(missed).max() >= 0:
-        x = offending(plays, pm.cut_out(game, [*met[:-1], missed]))
+        x = offending(plays, pm.cut_out(game, [*met, *too_much]))
         assert max(np.array(x) @ np.array(missed) @ plays.ys.T) < 0
 
 
@@ -110,6 +114,11 @@ def a_half_space_meets_it_up_to_its_zero_sum_value(draw: Draw) -> None:
     for game in in_turn([*awkward_games(rng, most=7), *awkward_tree_games(rng, most=9)][::3]):
         assert_needs_the_value(Plays(game), game.optimizer_payoffs())
     assert_needs_the_value(Plays(Game([[0, 0]] * 2)), as_rows([[2, -1], [-1, 1]]), weaker=55)
+    for m, n in in_turn([(3, 2), (4, 3)]):
+        # The optimizer's only minimax strategies are mixed, and far from uniform.
+        h = integers(rng, (m, n), 1) + np.eye(m, n, dtype=int) * 4 ** np.arange(2, n + 2)
+        h[n:] += 4**n
+        assert_needs_the_value(Plays(Game((0 * h).tolist())), as_rows(h), split=True)
     pennies = np.array([[2, -1, 0, 0], [-1, 1, 1, 1]])
     for h, spaces in (pennies, (Simplex(2), TWO_TYPES)), (pennies.T, (TWO_TYPES, Simplex(2))):
         with patch(f"{MODULE}.LINEAR_ROUNDS", 0):

@@ -207,14 +207,26 @@ def each_closed_form_is_as_sharp_a_maximum_as_its_modulus_promises(draw: Draw) -
 
 @simulated("def-2.3", share=0.02, supporting=True)
 def the_solver_agrees_with_each_closed_form_however_long_the_lead(draw: Draw) -> None:
-    rng, cases = generator(draw), ((1, 1), (3, 1), (3, 100), (4, 1e4), (5, 1e12), (14, 10))
-    for regulariser, (n, lead) in in_turn(product(MAXIMISERS, cases)):
+    """A multiple of a regulariser, at that multiple of the rate, has the same maximiser."""
+    rng, sizes = generator(draw), (1, 2, 3, 3, 4, 5, 14)
+    cases = zip(sizes, (1, 1, 1, 100, 1e4, 1e12, 10), (1, 1e6, 1e3, 1, 30, 1, 1), strict=True)
+    for regulariser, (n, lead, steepness) in in_turn(product(MAXIMISERS, cases)):
+        solved = _steeper(regulariser, steepness)
         scores = -lead * rng.random(n) - 1e6
         scores[rng.integers(n)] = scores.max() - 0.3  # Two actions are close.
         for start in np.full(n, 1 / n), np.eye(n)[scores.argmin()]:
-            found = replace(regulariser, closed_form=None).maximiser(scores, 0.5, start)
+            found = solved.maximiser(scores, 0.5 * steepness, start)
             assert abs(found - MAXIMISERS[regulariser](0.5 * scores)).max() <= 2e-6
             assert found.min() >= 0 and isclose(found.sum(), 1)
+        if n > 1:
+            spread, sensitivity = spread_and_sensitivity(regulariser, n)
+            assert isclose(ftrl_bound(n, 8, solved), 4 * sqrt(spread * sensitivity))
+            assert isclose(ftrl_bound(n, 8, solved, steepness), spread + 4 * sensitivity)
+
+
+def _steeper(plain: Regulariser, factor: float) -> Regulariser:
+    """It has no closed form."""
+    return Regulariser(lambda y: factor * plain.value(y), factor * plain.modulus, plain.norm)
 
 
 @simulated("def-2.3", share=0.02, supporting=True)

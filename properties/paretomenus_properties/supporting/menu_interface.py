@@ -63,6 +63,9 @@ def menus_that_are_nested_cross_or_lie_apart_are_ordered_and_measured(draw: Draw
     known.append(Known(pm.no_regret_menu(game), Polytope([a, b, c])))
     for first, second in in_turn(combinations(known, 2)):
         assert_stand_as_their_polytopes(first, second)
+    # Of two corners above the edge from a to b, the higher is the nearer to its middle.
+    roof = [a, b, between(a, c, Fraction(1, 9)), between(between(a, b), c, Fraction(1, 4))]
+    assert_stand_as_their_polytopes(known[0], Known(pm.hull(game, roof), Polytope(roof)))
 
 
 @exact("lem-3.5", share=0.02, supporting=True)

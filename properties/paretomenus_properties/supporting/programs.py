@@ -1,6 +1,7 @@
 """The solvers that every exact answer rests on: linear programs, and the search through paths."""
 
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from fractions import Fraction
 from functools import partial
 from itertools import combinations, product
@@ -83,6 +84,13 @@ def assert_is_solved(written: Written, goals: Numbers) -> None:
     assert (solution.values(objectives) if solution else "infeasible") == expected
     if solution:
         written.assert_is_certified(solution, goals[0])
+
+
+def as_if_large() -> AbstractContextManager[Any]:
+    """Every program counts as wide, and as one on which the simplex method stalls."""
+    return patch.multiple(
+        simplex, INTERIOR_WIDTHS=range(99), finishes_within=lambda *_: False, LONG_DIVISION_FROM=1
+    )
 
 
 @exact("lem-3.1", cases=VERDICTS, share=0.02, supporting=True)
@@ -184,6 +192,16 @@ def the_methods_for_large_programs_give_certified_optima(draw: Draw) -> None:
             tied = written.expression(-written.rows[0]), written.expression(goal)
             found = written.program.optimum(*tied).values(tied)
         assert found == written.program.optimum(*tied).values(tied)
+    # The first unknown is a loss. A last row holds it above or at −1 or 1, or asks too much of it.
+    for free, equations, floor in in_turn(product((0, 1), (0, 1), (-1, 1, 999))):
+        written, (packed, goal) = Written(3, free), packing(rng, 2, 3, 9, twice=False)
+        written.require(packed.rows)
+        goals = np.array([goal * [-99, 1, 1, 1]])
+        with as_if_large():
+            if floor > 1:
+                assert_is_solved(written, goals)
+            written.require(np.array([[1, 0, 0, -floor]]) * Fraction(1), equations)
+            assert_is_solved(written, goals)
 
 
 @exact("lem-3.1", supporting=True)

@@ -32,6 +32,7 @@ from paretomenus_properties.strategies.known_menus import (
     disguised,
     large_tree_games,
 )
+from paretomenus_properties.strategies.related import related_games
 from paretomenus_properties.supporting.menu_classes import assert_lists
 
 
@@ -71,13 +72,12 @@ def assert_has_its_regret(rng: Generator, plays: Plays, name: str) -> None:
 
 @exact("lem-D.2", share=0.02, supporting=True)
 def in_normal_form_values_and_regrets_are_those_of_the_inequalities(draw: Draw) -> None:
-    """Some optimizers are hostile, or nearly."""
+    """Some optimizers are hostile, or nearly, or related to the learner in another way."""
     rng, others = generator(draw), cycle(["trigger", "linear", "degree-2"])
     for game in in_turn(awkward_games(rng, most=7)):
         plays, hostile = Plays(game), np.array(negated(game.learner))
-        nearly = as_rows(hostile + HAIR * abs(hostile).max() * integers(rng, game.shape, 1))
         for name in "external", "swap":
-            assert_has_its_values(plays, name, game.optimizer_payoffs(), nearly)
+            assert_has_its_values(plays, name, game.optimizer_payoffs())
             [harm] = plays.values(name, as_rows(hostile))
             assert pm.deviation_menu(game, name).minimum_value == -harm == pm.zero_sum(game).value
             assert_has_its_regret(rng, plays, name)
@@ -86,6 +86,10 @@ def in_normal_form_values_and_regrets_are_those_of_the_inequalities(draw: Draw) 
         assert pm.deviation_menu(game, name) == pm.no_swap_regret_menu(game)
         regret = plays.regret("swap" if name != "trigger" else name, played)
         assert pm.deviation_menu(game, name).regret(played) == regret
+    # In the wide games some actions are never best responses, yet M_NR may play them.
+    for shape, name in ((3, 3), "swap"), ((2, 7), "external"), ((3, 6), "external"):
+        for game in in_turn(related_games(rng, shape)):
+            assert_has_its_values(Plays(game), name, game.optimizer_payoffs())
 
 
 @exact("lem-3.1", share=0.02, supporting=True)

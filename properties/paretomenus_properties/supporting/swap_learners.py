@@ -55,6 +55,13 @@ def moves_of_each_kind(rng: Generator, n: int) -> Iterator[Numbers]:
     yield dense * (identity[0][:, np.newaxis] != identity[0]) + (n == 1)  # It has period 2.
     yield dense + np.diag([10 ** (120 * int(k)) for k in classes])  # It seldom moves.
     yield (np.eye(n, k=1, dtype=int) * 10**4 + np.eye(n, k=-1, dtype=int)) * dense + identity
+    if n in (4, 7, 19):
+        ahead, star = np.roll(identity, 1, axis=1), identity[0] | identity[0][:, np.newaxis]
+        ring = 2 * ahead + ahead.T  # It moves only between neighbours, but is not reversible.
+        yield from (ring, ring * dense + identity, ahead * dense + identity, star * dense)
+        yield from (dense + dense.T, dense[[0] * n])  # One is reversible, and one has no memory.
+        yield 5 * ahead + 2 * identity[order] + identity  # Its columns have equal sums too.
+        yield np.where(np.triu(dense, 2), 0, dense)  # It climbs by single steps, and falls by any.
 
 
 @exact("phi-ggm", share=0.02, supporting=True)

@@ -49,7 +49,10 @@ from paretomenus_properties.strategies.trajectories import (
 
 
 def near_misses(rng: Generator, path: Path, n: int) -> Iterator[Path]:
-    """Each changes the start, or one segment and drops those after it. Most do so by a hair."""
+    """Each changes the start, or one segment and drops those after it. Most do so by a hair.
+
+    The last ones keep that segment's response on a detour, out towards an axis and back to the ray.
+    """
     axes, k = np.identity(len(path.states[0]), int), int(rng.integers(len(path.segments)))
     one, other = axes[rng.integers(len(axes), size=2)]
     own, hair = path.segments[k], HAIR**3
@@ -66,6 +69,10 @@ def near_misses(rng: Generator, path: Path, n: int) -> Iterator[Path]:
     yield replace(
         path, segments=(replace(first, response=int(rng.integers(n))), *path.segments[1:])
     )
+    end = np.array(path.states[k + 1])
+    for out in 99 * axes[end > 0] * end:
+        detour = (segment_along(tuple(move), own.response) for move in (out, 100 * end - out))
+        yield replace(path, segments=(*path.segments[: k + 1], *detour))
 
 
 @exact("lem-5.8", share=0.02, supporting=True)
