@@ -145,6 +145,12 @@ def one_pair_of_vertices_among_many_is_enough_for_a_witness() -> None:
             with patch.object(dominance, "TILTS", ()):
                 u = dominance.better_at(first, second)
             assert u is not None and is_better_at(first, second, u)
+    # These two agree for a hostile optimizer and a friendly one, so it takes a random guess.
+    game = Game([[0, 1, 2, 3]])
+    faces = (Hull(game, [(unit(4, j),) for j in (0, k, 3)]) for k in (1, 2))
+    for first, second in permutations(faces):
+        u = dominance.guess_better_at(first, second)
+        assert u is not None and is_better_at(first, second, u)
 
 
 def extensions_of_least(rng: Generator, least: WithActions) -> Iterator[Extended]:

@@ -144,6 +144,7 @@ def a_search_that_ends_early_decides_nothing() -> None:
                     assert pm.feasibility(menu).feasible is None
     with patch(f"{MODULE}.MAX_FACETS", 0):
         assert pm.feasibility(constant).feasible is None
+        assert pm.feasibility(pm.cut_out(game, symmetric)).feasible is True
     # An x that z3 finds may be irrational. If its rounding has an answer, it shows nothing.
     with patch("paretomenus.exact.smt.rational_values", return_value=unit(2, 0)):
         assert pm.feasibility(pm.cut_out(game, [*symmetric, cut])).feasible is None

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from itertools import cycle, product
+from threading import current_thread
 from types import ModuleType, SimpleNamespace
 from typing import Any
 from unittest.mock import patch
@@ -19,6 +20,7 @@ from paretomenus.learners import FollowTheLeader, Hedge
 from paretomenus.learners.informed import finite_horizon
 from paretomenus.learners.informed.appendix_a import APPENDIX_A, Alternate, AlwaysQ, GrimTrigger
 from paretomenus.learners.informed.protocol import Algorithm
+from paretomenus.learners.informed.state_digest import state_digest
 from paretomenus.menus.menu import Hull
 from paretomenus.statements import appendix_d
 from paretomenus_properties.harness import Draw, exact, generator, in_turn
@@ -186,6 +188,8 @@ def a_learner_may_keep_its_state_anywhere(draw: Draw) -> None:
     algorithms += partial(Tossing, random), partial(Tossing, np.random)
     for algorithm in in_turn(algorithms):
         assert_is_the_hull_of_the_transcripts(algorithm, SQUARE, 3)
+    # A library's globals are no part of the state, so equal learners still share their work.
+    assert state_digest(current_thread) == state_digest(current_thread)
 
 
 @exact("lem-3.1", supporting=True)

@@ -87,6 +87,8 @@ def the_tolerances_are_the_derived_ones_at_any_rate_and_width(draw: Draw) -> Non
         assert isclose(learner(n, horizon).rate, rate) and isclose(found.gamma, gamma)
         assert isclose(found.regret, spread / rate + reach * sensitivity * width**2 / 8)
         assert isclose(found.zeta, 2 * gamma * horizon)
+        of_hedge = section_2.hedge_gamma(horizon, rate)
+        assert exp(-reach * of_hedge) <= of_hedge
 
         totals, removed = (
             9 * rng.random(n) / rate - rng.choice([0, 1e4]) / rate,

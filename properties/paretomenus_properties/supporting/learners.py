@@ -236,6 +236,11 @@ def a_regulariser_of_one_s_own_has_its_own_rate_bound_and_closed_form(draw: Draw
     for j in 0, 31, 59:  # A linear term makes one vertex of many the highest.
         tilted = Regulariser(lambda y, j=j: float(y @ y / 2 + y[j]))  # type: ignore[misc]
         assert isclose(tilted.spread(60), 3 / 2 - 1 / 118)
+    for n in 2, 3, 4, 9:  # A steep axis may hold the highest vertex, wherever the centre is.
+        c = rng.dirichlet(np.full(n, 9))
+        for w in 1 + rng.random(n) + 9 * np.eye(n)[[c.argmax(), rng.integers(n)]]:
+            uneven = Regulariser(partial(_weighted_square, w, c))
+            assert isclose(uneven.spread(n), max(map(uneven.value, np.eye(n))), abs_tol=1e-8)
     for n in 2, 5, 11:
         c, payoffs = rng.dirichlet(np.ones(n)), rng.uniform(-1, 1, (horizon, n))
         solved = Regulariser(lambda y, c=c: float((y - c) @ (y - c)))  # type: ignore[misc]
@@ -246,6 +251,10 @@ def a_regulariser_of_one_s_own_has_its_own_rate_bound_and_closed_form(draw: Draw
             assert isclose(ftrl_bound(n, horizon, own), 2 * spread / rate)
             played = play(partial(FTRL, regulariser=own), payoffs).strategies
             assert abs(played - nearest_strategies(c + rate / 2 * leads(payoffs))).max() <= 2e-6
+
+
+def _weighted_square(curvature: Floats, centre: Floats, y: Floats) -> float:
+    return float(curvature @ (y - centre) ** 2)
 
 
 def _nearest_to_a_step_from(centre: Floats, scores: Floats, rate: float, _: Floats) -> Floats:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from itertools import cycle, product
+from math import log, sqrt
 
 import numpy as np
 
@@ -23,7 +24,7 @@ from paretomenus.statements import (
 from paretomenus.statements.lecture_equilibria import all_maps
 from paretomenus.statements.lecture_runs import Adversary
 from paretomenus_properties.oracles.maps import cube, fractions, trigger_matrices
-from paretomenus_properties.oracles.refusals import Calls
+from paretomenus_properties.oracles.refusals import Calls, just_past
 from paretomenus_properties.strategies.awkward import HAIR
 
 ONE, OVER, NEAR = Fraction(1), 1 + HAIR, 1 + 1e-8
@@ -133,6 +134,7 @@ OUTSIDE: dict[str, Calls] = {
         ),
         partial(_over_constants, 1, -1, _paying(*[0] * 5)),
         partial(_over_constants, 1, 0.961, _paying(*[0] * 5)),  # Three rounds need ε² ≥ (ln 16)/3.
+        just_past(lambda e: _over_constants(2, e, _paying(*[0] * 5)), sqrt(2 * log(8) / 3), 1.177),
         partial(_over_constants, 41, 2, _paying(*[0] * 5)),  # That is 164 maps, and n·2ⁿ is 160.
     ],
 }

@@ -185,6 +185,8 @@ def and_where_one_player_has_many_actions(draw: Draw) -> None:
         if isinstance(least, WithActions):
             for vertex in known[0].polytope.vertices:
                 assert worth(least.on_other_actions, vertex) == (vertex not in least.vertices)
+    twins = Plays(Game([[0, 2, 2, 1, 0, 0], [0, 0, 0, 1, 2, 2]]))  # Two actions have copies.
+    assert_lists(*known_menus.least(twins))
     for m, n in in_turn([(2, 7), (7, 2)]):
         plays = Plays(disguised(rng, "contested", Simplex(m), Simplex(n)))
         widest, narrowest = known_menus.regret_menus(plays)

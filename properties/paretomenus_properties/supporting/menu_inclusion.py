@@ -1,7 +1,7 @@
 """Menus beside one another: inclusion, distance, growth, and the corners of their payoffs."""
 
 from fractions import Fraction
-from itertools import pairwise, product
+from itertools import pairwise, permutations, product
 from unittest.mock import patch
 
 import numpy as np
@@ -129,6 +129,13 @@ def of_any_two_menus_one_includes_the_other_just_when_its_polytope_does(draw: Dr
         for actions in ([0, 2, 3], [0, 1, 2, 3]) if game.is_normal_form else ():
             polytope = Plays(game).with_replies(np.identity(game.n, int)[actions])
             known.append(Known(WithActions(game, actions), polytope))
+        bases = [(m.least, m.base.vertices) for m, _ in known if isinstance(m, Extended)][:2]
+        for added in [], [v for v in known[0].polytope.vertices if v not in known[1].menu][:1]:
+            alike = (
+                Known(Extended(game, added, least=b), Polytope([*v, *added])) for b, v in bases
+            )
+            for outer, inner in in_turn(permutations(alike, 2)):
+                assert_are_compared(outer, inner)
         for outer, inner in in_turn(product(known, [*known, *foreign])):
             if inner.menu.game is game or outer.menu.surely_contains(inner.menu):
                 assert_are_compared(outer, inner)

@@ -218,10 +218,13 @@ def a_worst_vertex_is_found_though_only_one_swap_gains_there(draw: Draw) -> None
         added = [spare, *(combine_matrices(uniform(2), [spare, other]) for other in replies[::2])]
         menu = Extended(game, added) if n == 3 else Hull(game, [*replies, *added])
         assert worst_vertex_with_swap_regret(menu) == spare
+        for points in ([*replies, spare], [spare, *replies]) if n == 3 else ():
+            assert worst_vertex_with_swap_regret(Hull(game, points)) == spare
         if turn in (0, 1, 3):
             assert_the_searches_are_right(tree := on_a_tree(menu, SEATS[min(turn, 2)]))
             assert not assert_is_decided(menu) and not assert_is_decided(tree)
-            assert spare_vertex(pm.no_regret_menu(tree.game))
+            assert spare_vertex(widest := pm.no_regret_menu(tree.game))
+            assert WorstPoints(widest).with_linear_regret()
 
 
 @exact("thm-4.1", supporting=True)

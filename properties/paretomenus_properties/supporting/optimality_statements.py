@@ -154,6 +154,13 @@ def the_boxes_of_appendix_c_hold_at_any_scale_and_through_any_tie(draw: Draw) ->
             box = appendix_c.box_of_strict_gain(pair[0], pair[1], u)
             assert solver.is_always_better(pair[0], pair[1], box)
 
+    # In a wide box, a cell that trails by twice the radius is chosen at some corner.
+    u, cells = matrix(np.array([[0, 2], [4, 6]])), pm.cut_out(Game([[3, 1], [2, 0]]), [])
+    for radius in in_turn([ZERO, 1 - HAIR, ONE, 2 * ONE, 3 - HAIR, 3 * ONE]):
+        corners = np.array(u) + radius * np.reshape([*product((-1, 1), repeat=4)], (-1, 2, 2))
+        reached = {learner_value(cells, matrix(corner)) for corner in corners}
+        assert reached <= set(appendix_c.possible_values(cells, appendix_c.Box(u, radius)))
+
 
 @exact("lem-B.1", cases=["it favours the first"], share=0.02, supporting=True)
 def a_belief_in_many_optimizers_favours_a_menu_by_however_little(draw: Draw) -> None:
