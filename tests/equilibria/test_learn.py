@@ -102,7 +102,7 @@ def test_the_table_says_what_degree_k_covers(run):
     [
         ("leduc --deviations swap", "`linear` is within it"),
         ("kuhn --deviations degree-5", "`swap` is within it"),
-        ("kuhn --deviations swap --rounds 1000000000000 --gap 1e-20", "would take days"),
+        ("kuhn --deviations swap --rounds 10 --gap 1e-20", "floats cannot measure"),
         ("kuhn3 --deviations swap --algorithm blum-mansour", "try ggm"),
         ("kuhn --deviations swap --algorithm tree-swap --gap 0.1", "number of rounds"),
         ("kuhn --deviations everything", "none of external"),

@@ -114,7 +114,8 @@ def what_is_no_profile_is_in_no_menu() -> None:
             assert not any(stray in menu for menu in (*regrets, *growing, pm.cut_out(game, [])))
             assert refuses(InputError, pm.hull, game, [first, stray, last])
             assert all(refuses(InputError, menu.with_vertex, stray) for menu in growing)
-            for menu in regrets if game.is_tree else regrets[:2]:
+            is_rounding = abs(stray.sum() - 1) <= HAIR and not game.is_tree
+            for menu in regrets[:2] if is_rounding else regrets:
                 assert refuses(InputError, menu.regret, stray)
 
 
@@ -154,8 +155,9 @@ def every_form_of_a_matrix_gets_the_same_answers() -> None:
     listed, arc = pm.hull(game, nsr.vertices), curved.CurvedMenu()
     menus: list[Menu | curved.CurvedMenu] = [nr, nsr, listed, least_menu(game).menu, arc]
     questions: list[Callable[[Any], object]] = [
-        *(question for menu in menus for question in (menu.value, menu.__contains__)),
-        *(nr.regret, nsr.regret, partial(pm.profile_swap_regret, game), arc.support),
+        *(question for menu in menus for question in (menu.value, menu.maximize)),
+        *(menu.__contains__ for menu in menus),
+        *(nr.vertex, nr.regret, nsr.regret, partial(pm.profile_swap_regret, game), arc.support),
         *(listed.nearest, listed.squared_distance, lambda p: listed.with_vertex(p).vertices),
     ]
 

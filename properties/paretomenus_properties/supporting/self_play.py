@@ -29,10 +29,10 @@ from paretomenus_properties.oracles.joint_play import (
     payoff_tensor,
 )
 from paretomenus_properties.oracles.maps import cube, fractions
-from paretomenus_properties.oracles.tree_inputs import any_games, game_on
 from paretomenus_properties.oracles.trees import accepts, agree, best_value
 from paretomenus_properties.strategies.awkward import HAIR, integers
 from paretomenus_properties.strategies.related import related_games
+from paretomenus_properties.strategies.tree_inputs import any_games, game_on
 
 POWERS = {"cfr": 0, "cfr+": 1, "discounted": 2, "predictive": 4}
 
@@ -231,4 +231,5 @@ def a_run_stops_at_the_first_of_its_goals() -> None:
         (1e-301, 1, False),
     ):
         form = sequence_form(Game([[Fraction(scale), 0]], [[0, 0]]))
-        assert accepts(Goal(gap=gap).require_within_reach, form, 1) == is_measurable
+        for rounds in None, 10:
+            assert accepts(Goal(rounds, gap).require_within_reach, form, 1) == is_measurable

@@ -82,13 +82,12 @@ class Goal:
         scale = max(unit.scale for unit in form.units)
         if any(abs(unit.origin) + unit.scale > 1e300 for unit in form.units) or 0 < scale < 1e-300:
             raise TooLargeError("the payoffs lie beyond the range of floats; `solve` is exact")
-        measurable = self.gap is not None and self.gap >= RESOLUTION * scale
-        if self.rounds is None and self.gap is not None and not measurable:
+        if self.gap is not None and self.gap < RESOLUTION * scale:
             raise TooLargeError(
                 f"with payoffs of size {float(scale):.3g}, floats cannot measure a gap below "
                 f"{RESOLUTION * scale:.3g}; ask for a larger one, or use `solve`, which is exact"
             )
-        may_stop_early = measurable or self.time_limit is not None
+        may_stop_early = self.gap is not None or self.time_limit is not None
         if self.rounds and not may_stop_early and int(self.rounds) * round_size > MAX_STEPS:
             raise TooLargeError(
                 f"{about(int(self.rounds))} rounds of {round_size:,} steps would take days; "

@@ -6,7 +6,6 @@ optimizer and y one of the learner. The definitions are generic in their number 
 """
 
 from collections.abc import Mapping, Sequence
-from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -92,21 +91,14 @@ def _alike(u_learner: Table[N], profile: Table[N]) -> tuple[Table[N], Table[N]]:
     return u, phi
 
 
-def _table(given: Table[N], name: str, exact: bool = False) -> Table[N]:
+def _table(given: Table[N], name: str, exact: bool = False) -> Table[Any]:
+    """Floats stay as they are, unless the table must be exact. All else becomes Fractions."""
     if is_data_frame(given) or any(isinstance(row, str | Mapping) for row in given):
         raise InputError(f"{name}: expected numbers in lists or an array")
-    table = [[_number(entry, exact) for entry in row] for row in given]
+    table = [
+        [float(x) if isinstance(x, float) and not exact else as_fraction(x) for x in row]
+        for row in given
+    ]
     if len(set(map(len, table))) != 1:
         raise InputError(f"{name}: expected rows of one length")
     return table
-
-
-def _number(entry: Any, exact: bool) -> Any:
-    """NumPy's integers would wrap around. A prover's symbols pass as they are."""
-    if isinstance(entry, float) and not exact:
-        return float(entry)
-    if type(entry) is Fraction or isinstance(entry, str | Decimal | float):
-        return as_fraction(entry)
-    if (dtype := getattr(entry, "dtype", None)) is None:
-        return entry
-    return as_fraction(entry) if dtype.kind == "f" else int(entry)

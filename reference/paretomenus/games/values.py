@@ -17,9 +17,8 @@ from paretomenus.exact.linear import (
     transpose,
 )
 from paretomenus.exact.lp import LinearProgram, weighted_sum
-from paretomenus.exact.numbers import MatrixLike
 from paretomenus.games.extensive_form import AnyGame, as_game
-from paretomenus.games.game import Game, Spaces
+from paretomenus.games.game import Game, PayoffsLike, Spaces
 from paretomenus.games.profiles import product
 from paretomenus.games.regions import best_commitment
 from paretomenus.games.replies import against_reply, best_replies, by_reply
@@ -116,7 +115,7 @@ def _only_hurt(u: Matrix, objectives: Sequence[Matrix]) -> bool:
     return True
 
 
-def stackelberg(game: AnyGame, u_optimizer: MatrixLike | None = None) -> Outcome:
+def stackelberg(game: AnyGame, u_optimizer: "PayoffsLike | None" = None) -> Outcome:
     """The optimizer's best commitment.
 
     Among its best responses the learner plays the one that the optimizer prefers. Among the

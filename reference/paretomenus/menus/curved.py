@@ -79,11 +79,12 @@ class CurvedMenu:
         if not (isinstance(self.start, Fraction | int) and 0 <= self.start < 1):
             raise InputError(f"the arc starts at a Fraction in [0, 1), not at {self.start!r}")
 
-    def maximize(self, *objectives: Matrix) -> Matrix:
+    def maximize(self, *objectives: MatrixLike) -> Matrix:
         """A profile that maximises the first objective; the next ones break ties."""
-        on_the_arc = (arc(s) for u in objectives for s in peaks(u, self.start))
+        goals = [CONTRACT.matrix(u, "objective") for u in objectives]
+        on_the_arc = (arc(s) for u in goals for s in peaks(u, self.start))
         candidates = [*flat_corners(), *on_the_arc]
-        return max(candidates, key=lambda point: [payoff(u, point) for u in objectives])
+        return max(candidates, key=lambda point: [payoff(u, point) for u in goals])
 
     def support(self, u: MatrixLike) -> Fraction:
         """The greatest value of u on the menu."""

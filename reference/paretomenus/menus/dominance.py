@@ -61,7 +61,7 @@ class Comparison(Displayed):
 
 
 @runtime_checkable
-class Measured(Protocol):
+class _ComparedByMargins(Protocol):
     """A menu that was measured from a learner's play. It is compared with margins."""
 
     def measured_comparison(self, first: Menu, second: Menu) -> Comparison: ...
@@ -81,7 +81,7 @@ def compare(first: Menu, second: Menu, optimizers: Optimizers = "bilinear") -> C
     if (first.game.learner, first.game.spaces) != (second.game.learner, second.game.spaces):
         raise InputError("the two menus belong to games with different payoffs for the learner")
     for menu in first, second:
-        if isinstance(menu, Measured):
+        if isinstance(menu, _ComparedByMargins):  # pragma: no cover (a measurement is no theorem)
             return menu.measured_comparison(first, second)
     with_leaves = first.game if isinstance(first.game, TreeGame) else second.game
     if leaves := leaves_seen(with_leaves, optimizers):

@@ -51,14 +51,15 @@ class Extended(Menu):
             return self.base.surely_contains(other.base) and set(other.added) <= set(self.added)
         return self.base.surely_contains(other)
 
-    def maximize(self, *objectives: Matrix) -> Matrix:
-        return Hull(self.game, [self.base.maximize(*objectives), *self.added]).maximize(*objectives)
+    def _maximize(self, *objectives: Matrix) -> Matrix:
+        rivals = [self.base._maximize(*objectives), *self.added]
+        return Hull(self.game, rivals)._maximize(*objectives)
 
-    def vertex(self, *objectives: Matrix) -> Matrix:
+    def _vertex(self, *objectives: Matrix) -> Matrix:
         """An added profile may be a mixture of two that tie with it. It is then passed over."""
-        best = self.maximize(*objectives)
+        best = self._maximize(*objectives)
         if best in self.added and best in (rest := self._without(best)):
-            return rest.vertex(*objectives)
+            return rest._vertex(*objectives)
         return best
 
     def add_profile(self, program: LinearProgram) -> list[Linear]:

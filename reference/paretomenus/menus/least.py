@@ -49,8 +49,8 @@ class WithActions(Menu):
     def list_vertices(self, limit: int) -> Sequence[Matrix]:
         return [self._widened(v, ZERO) for v in in_time(self._inner.list_vertices(limit))]
 
-    def maximize(self, *objectives: Matrix) -> Matrix:
-        return self._widened(self._inner.maximize(*map(self._narrowed, objectives)), ZERO)
+    def _maximize(self, *objectives: Matrix) -> Matrix:
+        return self._widened(self._inner._maximize(*map(self._narrowed, objectives)), ZERO)
 
     def add_multiple(self, program: LinearProgram) -> list[Linear]:
         rows = reshape(self._inner.add_multiple(program), len(self.actions))

@@ -102,11 +102,11 @@ class OnLeaves(Menu):
         images = map(self.leaves.image, in_time(self.menu.list_vertices(limit)))
         return Hull(self.game, list(images)).vertices
 
-    def maximize(self, *objectives: Matrix) -> Matrix:
-        return self.leaves.image(self.menu.maximize(*map(self.leaves.matrix, objectives)))
+    def _maximize(self, *objectives: Matrix) -> Matrix:
+        return self.leaves.image(self.menu._maximize(*map(self.leaves.matrix, objectives)))
 
-    def vertex(self, *objectives: Matrix) -> Matrix:
-        return self.maximize(*objectives, *((unit(self.game.n, k),) for k in range(self.game.n)))
+    def _vertex(self, *objectives: Matrix) -> Matrix:
+        return self._maximize(*objectives, *((unit(self.game.n, k),) for k in range(self.game.n)))
 
     def add_profile(self, program: LinearProgram) -> list[Linear]:
         cells = self.menu.add_profile(program)

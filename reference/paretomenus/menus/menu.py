@@ -70,9 +70,13 @@ class Menu(Displayed, ABC):
         """The facets, found from the vertices. It raises `TooLargeError` past `limit`."""
         return Hull(self.game, self.vertices).list_facets(limit)
 
-    @abstractmethod
-    def maximize(self, *objectives: Matrix) -> Matrix:
+    def maximize(self, *objectives: MatrixLike) -> Matrix:
         """A profile that maximises the first objective; the next ones break ties."""
+        return self._maximize(*(self.game.matrix(u, "objective") for u in objectives))
+
+    @abstractmethod
+    def _maximize(self, *objectives: Matrix) -> Matrix:
+        """`maximize`, for exact matrices of the game's shape."""
 
     @abstractmethod
     def add_profile(self, program: LinearProgram) -> list[Linear]:
@@ -90,9 +94,12 @@ class Menu(Displayed, ABC):
         listed = self.list_vertices(MAX_RAYS)
         return tuple(listed) if isinstance(listed, list) else listed
 
-    def vertex(self, *objectives: Matrix) -> Matrix:
+    def vertex(self, *objectives: MatrixLike) -> Matrix:
         """As `maximize`, and sure to be a vertex even where the menu is a projection."""
-        return self.maximize(*objectives)
+        return self._vertex(*(self.game.matrix(u, "objective") for u in objectives))
+
+    def _vertex(self, *objectives: Matrix) -> Matrix:
+        return self._maximize(*objectives)
 
     @property
     def is_hard_to_list(self) -> bool:
@@ -108,8 +115,8 @@ class Menu(Displayed, ABC):
         if self.surely_contains(of):
             return None
         directions = random_directions(self.game, MANY_DIRECTIONS if of.is_hard_to_list else 0)
-        best = ((u, of.maximize(u)) for u in progress(directions, "trying directions"))
-        beyond = (payoff(u, point) > payoff(u, self.maximize(u)) and point for u, point in best)
+        best = ((u, of._maximize(u)) for u in progress(directions, "trying directions"))
+        beyond = (payoff(u, point) > payoff(u, self._maximize(u)) and point for u, point in best)
         if found := next(filter(None, islice(beyond, FEW_DIRECTIONS)), None):
             return found
         try:
@@ -122,7 +129,7 @@ class Menu(Displayed, ABC):
     def value(self, u_optimizer: "PayoffsLike | None" = None) -> Outcome:
         """The optimizer's choice, with ties to the learner. `.learner` is V_L(M, u_O)."""
         u = self.game.optimizer_payoffs(u_optimizer)
-        return Outcome.at(self.maximize(u, self.game.learner), self.game, u, self.complete)
+        return Outcome.at(self._maximize(u, self.game.learner), self.game, u, self.complete)
 
     def searched_for(self, u: Matrix, seconds: float | None = None) -> "Menu":
         """This menu with the best profile for u that a search finds. Only M_MB has one to make."""
@@ -135,12 +142,12 @@ class Menu(Displayed, ABC):
     @cached_property
     def minimum_value(self) -> Fraction:
         """U⁻(M): the least that the learner can get."""
-        return payoff(self.game.learner, self.maximize(negated(self.game.learner)))
+        return payoff(self.game.learner, self._maximize(negated(self.game.learner)))
 
     @cached_property
     def maximum_value(self) -> Fraction:
         """U⁺(M): the most that the learner can get."""
-        return payoff(self.game.learner, self.maximize(self.game.learner))
+        return payoff(self.game.learner, self._maximize(self.game.learner))
 
     @property
     def minimum_value_set(self) -> "Menu":
@@ -160,7 +167,7 @@ class Menu(Displayed, ABC):
         """The point of the menu nearest to `profile`."""
 
         def farthest_along(direction: Vector) -> Vector:
-            return flatten(self.maximize(reshape(direction, self.game.n)))
+            return flatten(self._maximize(reshape(direction, self.game.n)))
 
         target = flatten(self.game.matrix(profile, "profile"))
         return reshape(nearest_point(target, farthest_along), self.game.n)
@@ -232,7 +239,7 @@ class Hull(Menu):
             for ray in in_time(rays)
         ]
 
-    def maximize(self, *objectives: Matrix) -> Matrix:
+    def _maximize(self, *objectives: Matrix) -> Matrix:
         best = list(range(len(self.points)))
         for objective in in_time(objectives):
             if len(best) > 1:

@@ -49,7 +49,7 @@ class NoRegretMenu(Intersection, DeviationMenu):
         )
         return cells
 
-    def maximize(self, *objectives: Matrix) -> Matrix:
+    def _maximize(self, *objectives: Matrix) -> Matrix:
         own = self.game.learner
         goals = [self._payoffs if u is own else integer_payoffs(u) for u in objectives or [own]]
         program, allowed = LinearProgram(), _efficient_cells(self._payoffs, goals[0])
@@ -59,8 +59,8 @@ class NoRegretMenu(Intersection, DeviationMenu):
         profile[allowed] = solution.values(cells)
         return tuple(map(tuple, profile.tolist()))
 
-    def vertex(self, *objectives: Matrix) -> Matrix:
-        return self.maximize(*objectives)
+    def _vertex(self, *objectives: Matrix) -> Matrix:
+        return self._maximize(*objectives)
 
     def _holds(self, profile: Matrix) -> bool:
         return regret(self.game.learner, profile) <= 0

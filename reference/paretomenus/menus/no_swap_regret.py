@@ -14,7 +14,7 @@ import numpy as np
 from paretomenus.deviations.base import TreeDeviations
 from paretomenus.deviations.constant import Constants
 from paretomenus.deviations.swap import AllMaps
-from paretomenus.exact.linear import Matrix
+from paretomenus.exact.linear import Matrix, flatten, total
 from paretomenus.exact.polytopes import on_simplex
 from paretomenus.games.extensive_form import AnyGame, as_game
 from paretomenus.games.game import Game
@@ -26,7 +26,8 @@ from paretomenus.games.values import stackelberg_profile
 from paretomenus.menus.deviation_menu import DeviationMenu, tightest_linear
 from paretomenus.menus.intersection import Intersection, Vertices
 from paretomenus.support.budget import in_time
-from paretomenus.trees.arrays import Numbers
+from paretomenus.support.errors import InputError
+from paretomenus.trees.arrays import TOLERANCE, Numbers
 
 
 class BestResponseHull(DeviationMenu):
@@ -41,11 +42,11 @@ class BestResponseHull(DeviationMenu):
             for x in in_time(corners.tolist())
         ]
 
-    def maximize(self, *objectives: Matrix) -> Matrix:
+    def _maximize(self, *objectives: Matrix) -> Matrix:
         return stackelberg_profile(self.game, objectives or [self.game.learner])
 
-    def vertex(self, *objectives: Matrix) -> Matrix:
-        return self.maximize(*objectives)
+    def _vertex(self, *objectives: Matrix) -> Matrix:
+        return self._maximize(*objectives)
 
     @cached_property
     def _constants(self) -> Constants:
@@ -74,7 +75,9 @@ class NoSwapRegretMenu(Intersection, BestResponseHull):
         return _Products(np.column_stack([actions, np.concatenate(regions)]), self.game.n)
 
     def _regret(self, point: Matrix) -> Fraction:
-        """`swap_regret`, which also takes the profile of a history in floats."""
+        """`swap_regret`. The profile of a history in floats may be off by rounding."""
+        if min(flatten(point)) < -TOLERANCE or abs(total(flatten(point)) - 1) > TOLERANCE:
+            raise InputError("profile: its entries must be non-negative and sum to 1")
         return swap_regret(self.game.learner, point)
 
     def _holds(self, profile: Matrix) -> bool:

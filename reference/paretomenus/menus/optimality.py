@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import takewhile
 from typing import Protocol, runtime_checkable
 
 from paretomenus.exact.cones import MAX_RAYS
@@ -89,7 +90,7 @@ class Optimality(Displayed):
 
 
 @runtime_checkable
-class Measured(Protocol):
+class _JudgedByMargins(Protocol):
     """A menu that was measured from a learner's play. It can only appear to be optimal."""
 
     def measured_optimality(self) -> Optimality: ...
@@ -105,7 +106,7 @@ def pareto_optimality(
     >>> pm.pareto_optimality(pm.no_swap_regret_menu(pm.read_game("contract"))).optimal
     True
     """
-    if isinstance(menu, Measured):
+    if isinstance(menu, _JudgedByMargins):  # pragma: no cover (a measurement is no theorem)
         return menu.measured_optimality()
     budget, leaves = Budget(seconds), leaves_seen(menu.game, optimizers)
     try:
@@ -326,14 +327,12 @@ def _search_cuts(
     budget: Budget,
     as_profiles: Callable[[Menu], Menu] = lambda smaller: smaller,
 ) -> Optimality:
-    for depth in CUT_DEPTHS:
-        for vertex in doubtful:
-            if budget.spent:
-                break
-            smaller = as_profiles(_cut_off(menu, vertex, depth))
-            if feasibility(smaller, budget.remaining / 2).feasible:
-                reason = "cutting off a vertex of its minimum-value set leaves a menu (Lemma 4.4)"
-                return Optimality(False, reason, smaller, vertex)
+    cuts = ((depth, vertex) for depth in CUT_DEPTHS for vertex in doubtful)
+    for depth, vertex in takewhile(lambda _: not budget.spent, cuts):
+        smaller = as_profiles(_cut_off(menu, vertex, depth))
+        if feasibility(smaller, budget.remaining / 2).feasible:
+            reason = "cutting off a vertex of its minimum-value set leaves a menu (Lemma 4.4)"
+            return Optimality(False, reason, smaller, vertex)
     return Optimality(None, "Theorem 4.1 does not apply, and the search for a better menu ended")
 
 

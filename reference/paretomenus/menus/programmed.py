@@ -30,10 +30,10 @@ class Programmed(Menu):
         program = LinearProgram()
         return program, self.add_profile(program)
 
-    def maximize(self, *objectives: Matrix) -> Matrix:
+    def _maximize(self, *objectives: Matrix) -> Matrix:
         return self._optimum(objectives, [])
 
-    def vertex(self, *objectives: Matrix) -> Matrix:
+    def _vertex(self, *objectives: Matrix) -> Matrix:
         """A vertex of the program need not project to one, so ties are broken cell by cell."""
         return self._optimum(objectives, self._program[1])
 

@@ -16,7 +16,7 @@ from paretomenus.display import figures
 from paretomenus.display.figures import GREY, add_legend, new_figure, panel, tint
 from paretomenus.exact.linear import Matrix, negated, transpose, unit
 from paretomenus.exact.numbers import MatrixLike
-from paretomenus.games.game import Game
+from paretomenus.games.game import Game, PayoffsLike
 from paretomenus.games.profiles import action_payoffs
 from paretomenus.games.values import zero_sum
 from paretomenus.measuring.comparison import MeasuredComparison
@@ -52,7 +52,7 @@ OTHER_LOOKS = [(figures.PURPLE, "^"), (figures.RED, "v"), (figures.SKY, "p")]
 
 
 def plot_menus(
-    *menus: Menu, u_optimizer: MatrixLike | None = None, axes: Axes | None = None
+    *menus: Menu, u_optimizer: "PayoffsLike | None" = None, axes: Axes | None = None
 ) -> Figure:
     """The menus of one game, each with the optimizer's choice. An inner bound is dashed.
 
