@@ -32,10 +32,10 @@ _QUOTED = {
 }
 _FORMS = {
     "false": "a corrected form of {}",
-    "edge case": "{}, with an edge case set aside",
+    "edge case": "{}, corrected for an edge case",
     "typo": "{}, with a misprint corrected",
 }
-"""How a repaired statement is named, by the kind of its erratum."""
+"""How a corrected statement is named, by the kind of its erratum."""
 _TITLE = (
     r"paretomenus: an executable specification of menus, Pareto-optimal learning and $\Phi$-regret"
 )
@@ -72,14 +72,16 @@ def _subject(result: Result) -> str:
         if "Credit" not in entry.fields:
             whose = "the software's own and unrefereed result"
         return f"{entry.label} of {_software()} ({entry.id}), {whose},"
-    label = f"the claim “{plain(entry.title)}”" if entry.work == LECTURE else entry.label
+    label, gloss = entry.label, entry.id
+    if entry.work == LECTURE:  # The slides number nothing, and the title is the software's own.
+        label, gloss = f"the {label[0].lower()}{plain(label[1:])}", f"{gloss}: {plain(entry.title)}"
     form = "a narrowed form of {}" if result.status == "narrowed" else "{}"
-    if result.status == "repaired":
+    if result.status == "repaired" or (result.status == "holds" and result.erratum):
         form = _FORMS[result.erratum or "false"]
         if label.startswith("Conjecture"):
             form = "a refutation and corrected form of {}"
     name = form.format(f"{label} of “{entry.work}”")
-    return f"{name[0].upper()}{name[1:]}, as {_software()} states it ({entry.id}),"
+    return f"{name[0].upper()}{name[1:]}, as {_software()} states it ({gloss}),"
 
 
 def sentence_for(result: Result, seed: int) -> str:

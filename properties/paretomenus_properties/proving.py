@@ -80,16 +80,24 @@ class Proof:
     premises: tuple[str, ...] = ()
     is_abstract: bool = False
     """Whether the function returns a `Step`, in which a game is an element of an abstract sort."""
-    trusting: str = ""
+    trusting: tuple[str, ...] = ()
 
     @property
     def scope(self) -> str:
         """The sizes in it are written from those that are run."""
         bounds = [_bounds_in_words(name, span) for name, span in self.sizes.items()]
-        bounds += [f"no bound on {_listed(list(self.free))}"] if self.free else []
+        free = self.unbounded if self.is_abstract and self.is_whole else [*self.free]
+        bounds += [f"no bound on {_listed(free)}"] if free else []
         scope = f"{self.covers} ({', '.join(bounds)})" if bounds else self.covers
-        trusted = self.trusting and f"trusting that {self.trusting}"
+        trusted = f"trusting that {', and that '.join(self.trusted)}" if self.trusted else ""
         return ", ".join(filter(None, [scope, _premises_in_words(self.premises), trusted]))
+
+    @property
+    def trusted(self) -> list[str]:
+        """What it trusts itself, and what the proofs of its premises do."""
+        behind = [_widest(premise) for premise in self.premises] if self.is_whole else []
+        facts = [*self.trusting, *(fact for proof in behind for fact in proof.trusted)]
+        return list(dict.fromkeys(facts))
 
     @property
     def is_whole(self) -> bool:
@@ -145,7 +153,7 @@ def proved(
     covers: str,
     *,
     given: tuple[str, ...] = (),
-    trusting: str = "",
+    trusting: tuple[str, ...] = (),
     **sizes: Bounds,
 ) -> Callable[[F], F]:
     """With any other proofs of this id, it proves the whole statement at these sizes.
@@ -169,7 +177,7 @@ def _declare(
     argued: str,
     given: tuple[str, ...],
     is_step: bool,
-    trusting: str = "",
+    trusting: tuple[str, ...] = (),
 ) -> Callable[[F], F]:
     free = {name: size for name, size in sizes.items() if isinstance(size, Unbounded)}
     spans = {
@@ -262,11 +270,13 @@ def check_proof(proof: Proof, obligations: list[str] | None = None) -> str | Non
     return fault or _fault_of_variant(claims)
 
 
-def prove(claim: Callable[..., object], **sizes: Unbounded) -> str | None:
+def prove(claim: Callable[..., object], **sizes: int | Unbounded) -> str | None:
     """Why a claim is false or empty, or None if it is proved. It may raise `Undecided`."""
-    proof, listed = Proof(claim, "", {}, free=sizes), {n: size.listed for n, size in sizes.items()}
-    fault = _fault_of(claim, [_at(proof, {}, listed)])
-    return fault or (_fault_with_no_size(proof, {}) if sizes else None)
+    free = {name: size for name, size in sizes.items() if isinstance(size, Unbounded)}
+    fixed = {name: size for name, size in sizes.items() if not isinstance(size, Unbounded)}
+    proof, listed = Proof(claim, "", {}, free=free), {n: size.listed for n, size in free.items()}
+    fault = _fault_of(claim, [_at(proof, fixed, listed)])
+    return fault or (_fault_with_no_size(proof, fixed) if free else None)
 
 
 def _at(proof: Proof, sizes: dict[str, int], listed: dict[str, int]) -> partial[object]:
@@ -278,8 +288,10 @@ def _refutation(claim: partial[object], passing: list[Path] | None = None) -> st
         return None
     if not isinstance(model.error, REFUTATIONS):
         raise model.error
-    values = [f"{name} = {value}" for name, value in model.values]
-    found = [", ".join(values), f"sizes {claim.keywords}, choices {model.choices}"]
+    names = [name for name, _ in model.values]  # Each later unknown of one name gains a prime.
+    values = [f"{n}{'′' * names[:k].count(n)} = {x}" for k, (n, x) in enumerate(model.values)]
+    found = [", ".join(values), f"with sizes {claim.keywords}"]
+    found += [f"and these options or indices, in turn: {model.choices}"] if model.choices else []
     return "\n    ".join([f"{describe(model.error)}\nIt is refuted by:", *found])
 
 

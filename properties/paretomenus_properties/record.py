@@ -146,7 +146,8 @@ def _row(result: Result) -> list[str]:
     title = plain(entries()[result.id].title)
     cases = "; ".join(f"{case}: {count}" for case, count in result.cases.items())
     status = result.status + (f" (erratum: {result.erratum})" if result.erratum else "")
-    cells = result.id, title, status, result.evidence, result.examples, cases, result.scope
+    examples = result.examples if result.evidence else None
+    cells = result.id, title, status, result.evidence, examples, cases, result.scope
     return list(map(_cell, cells))
 
 

@@ -222,3 +222,17 @@ def test_cvc5_confirms_the_exported_obligations_and_not_a_weakened_one(run, tmp_
     [script] = tmp_path.glob("phi-chicken.2*")
     script.write_text(re.sub(r"\(assert .*\n\(check-sat", "(check-sat", script.read_text("utf-8")))
     assert subprocess.run(command, capture_output=True, check=False).returncode == 1
+
+
+def test_a_size_may_be_a_number():
+    def claim(n):
+        assert sum(unknown(f"x{k}") ** 2 for k in range(n)) >= 0
+
+    assert prove(claim, n=2) is None
+
+
+def test_a_statement_trusts_what_its_premises_trust():
+    trusted = proving.scope_of("thm-3.9").partition("trusting")[2]
+    for premise in "thm-3.6", "lem-3.8":
+        facts = [fact for proof in proving.proofs_of(premise) for fact in proof.trusting]
+        assert facts and all(fact in trusted for fact in facts)

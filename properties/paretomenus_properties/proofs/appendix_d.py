@@ -9,7 +9,7 @@ from paretomenus_properties.proving import ANY, FalseVariant, Unbounded, proved
 @proved(
     "lem-D.2",
     ALL_ALGORITHMS,
-    trusting=A_GOOD_HORIZON,
+    trusting=(A_GOOD_HORIZON,),
     m=Unbounded(1),
     n=ANY,
     rounds=Unbounded(1),

@@ -33,7 +33,7 @@ from paretomenus_properties.proving import (
 FAMILY = "all of family (5)"
 
 
-@proved("cor-E.1", "all real u_L", trusting=BY_HALF_SPACES, m=ANY, n=ANY, segments=ANY)
+@proved("cor-E.1", "all real u_L", trusting=(BY_HALF_SPACES,), m=ANY, n=ANY, segments=ANY)
 def every_trajectory_meets_every_no_regret_constraint(
     m: Indices, n: Indices, segments: Indices
 ) -> FalseVariant:
@@ -84,7 +84,7 @@ def an_average_of_trajectories_can_have_negative_regret() -> FalseVariant:
     return lambda: regret(u, average) > -weights[0] / 100
 
 
-@proved("thm-E.3", FAMILY, trusting=BY_HALF_SPACES, segments=Unbounded(1))
+@proved("thm-E.3", FAMILY, trusting=(BY_HALF_SPACES,), segments=Unbounded(1))
 def on_the_family_a_worst_point_has_swap_regret(segments: Indices) -> FalseVariant:
     u, _ = unknowns.perturbed_contract()
     return section_5.assert_a_worst_point_has_swap_regret(u, Fraction(1, 24), segments)

@@ -92,7 +92,7 @@ def assert_that_a_limit_meets_the_constraint(
 @proved(
     "thm-3.6",
     ALL_ALGORITHMS,
-    trusting=A_GOOD_HORIZON,
+    trusting=(A_GOOD_HORIZON,),
     m=Unbounded(1),
     n=ANY,
     rounds=Unbounded(1),
@@ -155,8 +155,10 @@ def no_swap_regret_is_an_average_of_best_responses(
     "lem-3.8",
     "all real u_L with no weakly dominated action, and all consistent algorithms",
     given=("lem-3.7",),
-    trusting="long horizons have as little regret a round as we like, and that M(A) is convex"
-    " and holds each limit of play",
+    trusting=(
+        "long horizons have as little regret a round as we like",
+        "M(A) is convex and holds each limit of play",
+    ),
     m=Unbounded(1),
     n=ANY,
     rounds=Unbounded(1),

@@ -34,7 +34,7 @@ def assert_a_worst_point_has_swap_regret(
     return lambda: swap_regret(u, worst) >= Fraction(1, 6)
 
 
-@proved("thm-5.3", "game (4)", trusting=BY_HALF_SPACES, segments=ANY)
+@proved("thm-5.3", "game (4)", trusting=(BY_HALF_SPACES,), segments=ANY)
 def in_game_4_a_worst_point_has_swap_regret(segments: Indices) -> FalseVariant:
     return assert_a_worst_point_has_swap_regret(CONTRACT.learner, Fraction(1, 12), segments)
 

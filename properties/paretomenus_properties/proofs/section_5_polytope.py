@@ -88,7 +88,13 @@ def merging_keeps_the_profile(m: int, n: int, segments: int) -> FalseVariant:
     return lambda: len(set(merged.fingerprint)) == len(merged.fingerprint)
 
 
-@proved("lem-5.5", ALL_TRAJECTORIES, m=2, n=(2, 3), segments=(1, 3))
+@proved(
+    "lem-5.5",
+    f"one segment for each tied action, and so two where at most two tie, for {ALL_TRAJECTORIES}",
+    m=2,
+    n=(2, 3),
+    segments=(1, 3),
+)
 def a_run_needs_one_segment_for_each_tied_action(m: int, n: int, segments: int) -> FalseVariant:
     u = unknowns.matrix("u_L", m, n)
     shortened = paper.form_with_short_runs(u, unknowns.trajectory(u, segments))
@@ -107,7 +113,7 @@ def each_part_is_one_segment_or_ends_on_a_tie(m: int, n: int, segments: int) -> 
 @proved(
     "lem-5.7",
     "all real u_L and all valid spirals",
-    trusting="the number of turns can exceed any bound, and that M_MB is closed",
+    trusting=("the number of turns can exceed any bound", "M_MB is closed"),
     m=2,
     n=3,
     segments=Unbounded(1),
@@ -196,7 +202,7 @@ def played_within_the_facets(segments: Indices) -> Matrix:
 @proved(
     "thm-5.11",
     "game (4)",
-    trusting=f"{BY_HALF_SPACES}, and holds any polytope whose vertices they reach",
+    trusting=(BY_HALF_SPACES, "it holds any polytope whose vertices they reach"),
     segments=ANY,
 )
 def no_trajectory_leaves_the_polytope_and_each_vertex_is_reached(segments: Indices) -> FalseVariant:

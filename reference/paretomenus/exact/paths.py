@@ -75,9 +75,10 @@ def prove_at_every_size(function: Callable[..., object], names: Sequence[str]) -
     used: set[str] = set()
     for path in every_path(partial(at_every_size, function, names, used), watch(function)):
         if (path.error is not None or path.doubt) and path.solve() != "none":
-            frame = traceback.extract_tb(path.error.__traceback__)[-1] if path.error else None
-            frame = None if isinstance(path.error, TypeError) and path.doubt else frame
-            cause = f"line {frame.lineno} may fail: {frame.line}" if frame else path.doubt
+            cause = path.doubt
+            if path.error and not (isinstance(path.error, TypeError) and path.doubt):
+                frame = traceback.extract_tb(path.error.__traceback__)[-1]
+                cause = f"{frame.filename}:{frame.lineno} may fail: {str(path.error) or frame.line}"
             raise Undecided(f"with no bound on {', '.join(names)}, {cause}") from path.error
     return used
 

@@ -62,7 +62,7 @@ class Path:
         token = current_path.set(self)
         try:
             if function() is False:
-                self.doubt = "the function returns False, but only an exception refutes a claim"
+                self.doubt = "the function returns False, which refutes nothing; use `assert`"
         except Excluded:
             self._signal = self._signal or Excluded()
         except MACHINE_FAULTS:

@@ -96,6 +96,7 @@ def _place(entry: Entry) -> tuple[int, str, int]:
 def find(names: Iterable[str]) -> list[Entry]:
     """Entries by id, in any letter case, or by bare number such as "3.7". No names means all."""
     known = {alias: e for e in entries().values() for alias in (e.id, e.id.partition("-")[2])}
+    known |= {e.label.split()[-1]: e for e in entries().values() if e.work == PROJECT}
     known = {alias.lower(): entry for alias, entry in known.items()}
     chosen = {}
     for name in names:

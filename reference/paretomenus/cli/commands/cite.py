@@ -6,14 +6,18 @@ import click
 
 from paretomenus.cli.output import json_flag, print_json
 from paretomenus.cli.suite import examples_option, exit_status, seed_option
+from paretomenus.cli.workers import jobs_option
 
 
 @click.command("cite")
 @click.argument("ids", nargs=-1, metavar="[ID]...")
 @seed_option
 @examples_option
+@jobs_option
 @json_flag
-def command(ids: tuple[str, ...], seed: int, examples: int, as_json: bool) -> None:
+def command(
+    ids: tuple[str, ...], seed: int, examples: int, jobs: int | None, as_json: bool
+) -> None:
     """Print BibTeX, and a sentence on what was checked.
 
     Each statement named is checked first. The sentences come as comments, so the whole output
@@ -23,7 +27,7 @@ def command(ids: tuple[str, ...], seed: int, examples: int, as_json: bool) -> No
     from paretomenus_properties.citation import bibtex, general_sentence, sentence_for
     from paretomenus_properties.verification import verify
 
-    results = list(verify(ids, seed, examples)) if ids else []
+    results = list(verify(ids, seed, examples, jobs)) if ids else []
     references = bibtex(entries()[result.id].work for result in results) if ids else bibtex()
     sentences = [sentence_for(result, seed) for result in results] or [general_sentence()]
     if as_json:

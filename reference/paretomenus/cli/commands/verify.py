@@ -49,8 +49,9 @@ def command(
 ) -> None:
     """Check the statements, by tests and by proofs.
 
-    With no ID, check them all. "repaired" means wrong as printed: the counterexample was
-    reproduced, and the corrected statement holds. "proved" holds within the scope under it.
+    With no ID, check them all. "repaired": the statement has a counterexample, which was
+    reproduced, and its corrected form holds. "narrowed": it holds under an added assumption or one
+    reading, and is not shown false. "proved": it holds within the scope under it.
     """
     from tqdm import tqdm
 
@@ -83,7 +84,8 @@ def command(
 def _row(result: "Result") -> str:
     from paretomenus.statements.spec import entries, plain
 
-    row = COLUMNS.format(result.id, result.status, result.evidence or "-", result.examples)
+    evidence = (result.evidence, result.examples) if result.evidence else ("-", "-")
+    row = COLUMNS.format(result.id, result.status, *evidence)
     row += shorten(plain(entries()[result.id].title), WIDTH - len(row), placeholder=" …")
     if result.scope is None:
         return row
