@@ -12,6 +12,7 @@ from paretomenus import Game, Menu
 from paretomenus.exact.linear import Matrix, dot, negated
 from paretomenus.exact.lp import LinearProgram, weighted_sum
 from paretomenus.games.examples import CONTRACT
+from paretomenus.games.tree_examples import opt_out
 from paretomenus.menus.design import MAX_OPTIMIZERS
 from paretomenus.menus.least import least_menu
 from paretomenus.support.errors import InputError
@@ -99,7 +100,8 @@ def assert_is_the_best_design(game: Game, belief: list[tuple[Fraction, Matrix]])
 @exact("thm-4.1", cases=["it beats M_NSR"], share=0.02, supporting=True)
 def in_any_game_the_design_is_optimal_and_best_against_its_belief(draw: Draw) -> None:
     rng = generator(draw)
-    trees = islice(awkward_tree_games(rng, 4), int(rng.integers(2)), None, 2)
+    trees = [*islice(awkward_tree_games(rng, 4), int(rng.integers(2)), None, 2)]
+    trees.append(opt_out().as_game())  # Its least menu leaves out some plans.
     for game in in_turn(chain(awkward_games(rng, 4), games_with_needless_actions(rng), trees)):
         assert_is_the_best_design(game, belief_of(rng, game, int(rng.integers(1, 4))))
 

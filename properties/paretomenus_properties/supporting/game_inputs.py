@@ -225,6 +225,7 @@ def meaningless() -> Iterator[Callable[[], object]]:
             yield partial(function, u, other)
     yield from (partial(pm.best_responses, u, [HAIR] * count) for count in (1, 3))
     yield from (partial(Game, u, None, "abc"), partial(Game, u, spaces=(Simplex(3), Simplex(2))))
+    yield partial(NormalFormGame.from_arrays, [1, 2], [3, 4])  # Two players need two axes.
     side: Any = "Row"
     yield from (partial(game.as_game, side) for game in (table, offers()))
     yield partial(NormalFormGame.from_game, table.as_game(), side)

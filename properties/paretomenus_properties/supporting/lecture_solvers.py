@@ -25,16 +25,16 @@ from paretomenus_properties.oracles.joint_play import (
     payoff_tensor,
 )
 from paretomenus_properties.oracles.maps import cube, fractions
-from paretomenus_properties.oracles.tree_inputs import (
+from paretomenus_properties.oracles.trees import accepts, agree
+from paretomenus_properties.strategies.awkward import HAIR, PAYOFFS, integers
+from paretomenus_properties.strategies.related import related_games
+from paretomenus_properties.strategies.tree_inputs import (
     NO_DECISION,
     any_flow,
     any_games,
     game_on,
     in_a_row,
 )
-from paretomenus_properties.oracles.trees import accepts, agree
-from paretomenus_properties.strategies.awkward import HAIR, PAYOFFS, integers
-from paretomenus_properties.strategies.related import related_games
 
 LOSS = [-9]
 """The utilities of a sequence that is bad in every state."""

@@ -13,15 +13,15 @@ from paretomenus.trees import mixtures
 from paretomenus.trees.arrays import as_numbers
 from paretomenus_properties.harness import Draw, exact, generator, in_turn
 from paretomenus_properties.oracles.maps import cube, fractions, independent_chances
-from paretomenus_properties.oracles.tree_inputs import (
+from paretomenus_properties.oracles.trees import accepts, agree, best_value, misses, plans
+from paretomenus_properties.strategies.awkward import HAIR, PAYOFFS, TREES
+from paretomenus_properties.strategies.tree_inputs import (
     any_flow,
     grown,
     in_a_row,
     long_trees,
     small_trees,
 )
-from paretomenus_properties.oracles.trees import accepts, agree, best_value, misses, plans
-from paretomenus_properties.strategies.awkward import HAIR, PAYOFFS, TREES
 
 
 @exact("phi-dag-regret", share=0.02, supporting=True)

@@ -200,6 +200,7 @@ def each_bundled_game_is_the_one_that_it_names() -> None:
     assert named("rock-paper-scissors") == examples.ROCK_PAPER_SCISSORS
     trees = {"opt-out": tree_examples.opt_out(), "kuhn": kuhn_poker(), "kuhn3": kuhn_poker(3)}
     assert all(named_game(name) == tree for name, tree in trees.items())
+    assert named_game("chess") is None
     assert set(BUNDLED) == {*tables, *trees, "rock-paper-scissors", "leduc"}
 
 

@@ -11,14 +11,14 @@ from paretomenus.trees import programs, strategies
 from paretomenus.trees.spaces import Simplex, StrategyPolytope
 from paretomenus_properties.harness import Draw, exact, generator, in_turn
 from paretomenus_properties.oracles.maps import cube, fractions
-from paretomenus_properties.oracles.tree_inputs import (
+from paretomenus_properties.oracles.trees import agree, best_value, misses, plans
+from paretomenus_properties.strategies.awkward import HAIR, PAYOFFS, awkward_payoffs
+from paretomenus_properties.strategies.tree_inputs import (
     any_flow,
     grown,
     long_trees,
     small_trees,
 )
-from paretomenus_properties.oracles.trees import agree, best_value, misses, plans
-from paretomenus_properties.strategies.awkward import HAIR, PAYOFFS, awkward_payoffs
 
 
 @exact("own-profiles", share=0.02, supporting=True)

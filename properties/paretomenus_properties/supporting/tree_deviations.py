@@ -25,9 +25,9 @@ from paretomenus.trees.spaces import Simplex, StrategyPolytope
 from paretomenus_properties.harness import Draw, exact, generator, in_turn, meets, simulated
 from paretomenus_properties.oracles.linear_maps import utc_imbalances
 from paretomenus_properties.oracles.maps import cube, fractions, probabilities
-from paretomenus_properties.oracles.tree_inputs import any_flow, grown, long_trees, small_trees
 from paretomenus_properties.oracles.trees import accepts, agree, misses, regret_by_definition
 from paretomenus_properties.strategies.awkward import PAYOFFS
+from paretomenus_properties.strategies.tree_inputs import any_flow, grown, long_trees, small_trees
 
 
 def sets_on(problem: TreeProblem, most: int) -> list[tuple[str, TreeDeviations]]:

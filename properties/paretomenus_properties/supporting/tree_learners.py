@@ -30,9 +30,9 @@ from paretomenus.trees.mixtures import Mixture, as_mixture
 from paretomenus_properties.harness import Draw, generator, in_turn, simulated
 from paretomenus_properties.oracles.maps import cube, fractions
 from paretomenus_properties.oracles.regret_steps import NEARLY_FIXED
-from paretomenus_properties.oracles.tree_inputs import any_flow, grown, long_trees, small_trees
 from paretomenus_properties.oracles.trees import agree, misses
 from paretomenus_properties.strategies.awkward import HAIR
+from paretomenus_properties.strategies.tree_inputs import any_flow, grown, long_trees, small_trees
 
 PUBLISHED = {
     "cfr": (inf, inf, False),

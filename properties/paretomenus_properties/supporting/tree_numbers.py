@@ -25,8 +25,8 @@ from paretomenus.trees.mixtures import as_mixture, distribution
 from paretomenus.trees.spaces import StrategyPolytope
 from paretomenus_properties.harness import Draw, exact, generator, in_turn, simulated
 from paretomenus_properties.oracles.maps import cube, fractions, independent_chances
-from paretomenus_properties.oracles.tree_inputs import any_flow, game_on, in_a_row
 from paretomenus_properties.oracles.trees import accepts, agree
+from paretomenus_properties.strategies.tree_inputs import any_flow, game_on, in_a_row
 
 TREE = TreeProblem([0, 1, 0], [2, 3, 2])
 BYTE: Any = np.int8

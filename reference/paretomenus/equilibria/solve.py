@@ -180,7 +180,7 @@ def _coefficients(form: SequenceForm, deviations: str) -> int:
     for own, problem in zip(sets, form.problems, strict=True):
         longest = int(problem.best_response(np.ones(problem.size, int))[0])
         total += _profiles(form) * problem.size * longest**own.arity + ROW_COST * own.size
-    if total > MAX_COEFFICIENTS:
+    if total > MAX_COEFFICIENTS:  # pragma: no cover (it is refused, and no DAG need be built)
         return total
     return total + 2 * sum(len(own.dag.widths) for own in sets) ** 2
 

@@ -297,7 +297,7 @@ def _solve(rows: list[int], columns: list[int], entries: list[int], b: Integers)
     if (
         time_left() < inf
         and len(b) ** 3 * max(map(abs, entries), default=0).bit_length() > BRIEF_SOLVE
-    ):
+    ):  # pragma: no cover (the same work, in a process that can be stopped)
         from paretomenus.support.own_process import in_own_process
 
         return in_own_process(work)
