@@ -101,7 +101,13 @@ def test_a_typo_in_any_cell_is_named(typo, named, separator):
         (",A,B,A,B\nU,7,1,3,5\nD,2,6,0,1", "two tables"),
         ("(1,2),(3,4)\n(5,6),7", "line 2, column 2: '7' is not a pair"),
         (",A,B,row_mean\nU,7,1,4\nD,2,6,4", "may hold totals"),
-        ("[7, 1]\n[2, 6]", "'[7, 1]' is not a number"),
+        ("[7, 1]\n[2, 6]", "[7, 1] may be a row of a matrix"),
+        ("ε,-1,0\n-ε,1,0", "line 1, column 1: 'ε' is not a number"),
+        ("v,-c\n1,5\n3,4", "line 1, column 1: 'v' is not a number"),
+        ("Up,v,-c\nMid,1,5\nDown,3,4", "line 1, column 2: 'v' is not a number"),
+        ("Left,Mid,Right\nV/2,1,5\n-C,3,4", "line 2, column 1: 'V/2' is not a number"),
+        ("²,1,5\n³,3,4", "line 1, column 1: '²' is not a number"),
+        ("1.5½,1\n3,4", "'1.5½' is not a number"),
         ('1,2\n3,"4', "line 2: not valid CSV"),
     ],
 )
@@ -155,6 +161,9 @@ def test_words_for_names_need_no_layout(names):
         ("Price,Out,40\nOut,7,1\n40,2,6", ("Out", "40"), ("Out", "40")),
         ("Hold,Sell\nUp,7,1\nDown,2,6", ("Up", "Down"), ("Hold", "Sell")),
         (",name,Hold,Sell\n0,Up,7,1\n1,Down,2,6", ("Up", "Down"), ("Hold", "Sell")),
+        ("Region,NA,EU\nU,7,1\nD,2,6", "UD", ("NA", "EU")),
+        ("a,7,1,checked\nb,2,6,guessed", "ab", "01"),
+        ("一般,特別\n7,1\n2,6", "01", ("一般", "特別")),
         ("Hold,Sell,\n7,1,Up\n2,6,Down", ("Up", "Down"), ("Hold", "Sell")),
         ("7,1,Up\n2,6,Down", ("Up", "Down"), "01"),
         (",A,B,Why\nU,7,1,see above\nD,2,6,", "UD", "AB"),
@@ -235,3 +244,60 @@ def test_a_bimatrix_has_the_row_players_payoff_first(file, text):
 def test_a_layout_that_makes_no_sense_is_refused(layout):
     with pytest.raises(pm.InputError, match="one word from each"):
         pm.read_game("contract", layout=layout)
+
+
+def test_a_fraction_may_be_one_character():
+    game = parse_csv(",L,M,R\nU,1,−1½,½\nD,-1,2 ⅓,-¼")
+    assert game.learner == ((1, F(-3, 2), F(1, 2)), (-1, F(7, 3), F(-1, 4)))
+
+
+@pytest.mark.parametrize("last", ["ε -ε", "v -c", "v w", "sqrt(2) pi", "NA NA", r"\frac{a}{b} b"])
+@pytest.mark.parametrize(
+    "table",
+    [",L,M,R\nU,7,1,{}\nD,2,6,{}", "L,M,R\n7,1,{}\n2,6,{}", "U,7,1,{}\nD,2,6,{}", "7,1,{}\n2,6,{}"],
+)
+def test_a_column_of_symbols_is_dropped_only_on_request(refusal, table, last):
+    text = table.format(*last.split())
+    assert "--layout drop-notes" in refusal("g.csv", text)
+    assert parse_csv(text, ["drop-notes"]).learner == ((7, 1), (2, 6))
+
+
+def test_words_under_an_actions_heading_may_name_the_rows(refusal):
+    text = "L,R,Move\n7,1,Up\n2,6,Down"
+    assert "--layout both-names" in refusal("g.csv", text)
+    assert parse_csv(text, ["both-names"]) == pm.Game([[7, 1], [2, 6]], None, ["Up", "Down"], "LR")
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "second", "single"),
+    [
+        ("(10,100) (20,150)\n(5,300) (40,120)", 10, 100, -10100),
+        ("(1,100);(2,150)\n(5,300);(4,120)", 1, 100, -1100),
+        ("\tL\tR\nU\t5,10\t2,20\nD\t1,30\t4,15", 5, 10, F(51, 10)),
+        ("\tL\nU\t3,1\nD\t2,5", 3, 1, F(31, 10)),
+    ],
+)
+def test_pairs_are_never_taken_for_single_numbers(refusal, text, first, second, single):
+    assert "two payoffs or one" in refusal("g.txt", text)
+    pairs = parse_csv(text, ["pairs"])
+    assert (pairs.optimizer[0][0], pairs.learner[0][0]) == (first, second)
+    assert parse_csv(text, ["decimals"]).learner[0][0] == single
+
+
+def test_one_column_may_hold_pairs():
+    assert parse_csv(",L\nU,(3, 1)\nD,(2, 5)") == pm.Game([[1], [5]], [[3], [2]], "UD", "L")
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "cause"),
+    [
+        ("3,3\t0\n5,0\t1,1", "pairs", "'0' is not a pair"),
+        ("7,1\n2,6", "pairs", "'7' is not a pair"),
+        ("(7, 1),(0, 2)\n(2, 6),(1, 1)", "decimals", "is not a number"),
+        ("7,1,8\n2,6,8", "drop-totals", "no name is like Total"),
+        ("7,1", "column-names", "leaves no payoffs"),
+    ],
+)
+def test_a_layout_that_cannot_be_obeyed_is_refused(text, word, cause):
+    with pytest.raises(pm.InputError, match=cause):
+        parse_csv(text, [word])

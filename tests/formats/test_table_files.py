@@ -45,6 +45,8 @@ def test_a_formula_without_a_value_is_no_empty_margin(tmp_path):
 def test_an_array_has_no_names_and_is_never_unpickled(tmp_path):
     np.save(path := tmp_path / "g.npy", np.array([[0, 1], [0.1, 2], [3, 5]], np.float32))
     assert pm.read_game(path) == pm.Game([[0, 1], ["1/10", 2], [3, 5]])
+    with pytest.raises(pm.InputError, match="payoffs alone"):
+        pm.read_game(path, layout="column-names")
     np.save(path, np.array([[F(1), F(2)]], object))
     with pytest.raises(pm.InputError, match="cannot be read as an array of numbers"):
         pm.read_game(path)
@@ -76,6 +78,27 @@ def test_markdown(file, refusal):
     assert "2 tables" in refusal("g.md", f"{table}\n{table}")
     assert "line 5: this row has more cells" in refusal("g.md", table + "| E | 1 | 2 | 3 |")
     assert "--layout column-names" in refusal("g.md", "| 8 | 3 |\n|-|-|\n| 7 | 1 |\n| 2 | 6 |")
+
+
+def test_markup_never_joins_two_numbers(file, refusal):
+    table = "| | A | B<sub>1</sub> |\n|-|-|-|\n| U | {} | (0, <u>2</u>) |"
+    for cell in "3<br>3", "10<sup>2</sup>", "2*3*4", "1 <br> 1/2", "`1`.5":
+        assert f"line 3, column 2: {cell!r}" in refusal("g.md", table.format(cell))
+    game = pm.read_game(file("g.md", table.format("**3**, *1*")))
+    assert game == pm.Game([[1, 2]], [[3, 0]], "U", ["A", "B1"])
+
+
+def test_a_file_that_opens_as_ours_do_obeys_the_layout(file, refusal):
+    text = '\ufeff"","A","B","All"\n"U",7,1,8\n"D",2,6,8\n"All",9,7,16\n'
+    assert pm.read_game(file("g.csv", text), layout="drop-totals").shape == (2, 2)
+    assert "may hold totals" in refusal("g.csv", text.replace("All", "Total"))
+
+
+def test_the_layout_may_be_about_one_of_two_files(file):
+    totals = file("o.csv", ",A,B,Total\nU,1,2,3\nD,3,4,7")
+    pairs = file("g.tsv", "\tA\tB\nU\t0,7\t5,1\nD\t3,2\t1,6")
+    game = pm.read_game(pairs, totals, layout="pairs")
+    assert game == pm.Game([[7, 1], [2, 6]], [[1, 2], [3, 4]], "UD", "AB")
 
 
 def test_a_data_frame_is_matched_by_its_labels():

@@ -76,7 +76,8 @@ def reading_options(command: Command) -> Command:
         "--layout",
         metavar="WORDS",
         help="How to read an ambiguous table: no-names, row-names, column-names or both-names; "
-        "pairs or decimals; drop-totals or keep-totals; one-table. Join several with commas.",
+        "pairs or decimals; drop-totals or keep-totals; drop-notes; one-table. "
+        "Join several with commas.",
     )
     @click.option("--zero-sum", is_flag=True, help="The optimizer loses what the learner wins.")
     @wraps(command)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection
 from fractions import Fraction
 from reprlib import repr as abridged
+from unicodedata import normalize
 
 from paretomenus.exact.numbers import as_fraction
 from paretomenus.support.errors import InputError
@@ -12,7 +13,8 @@ _TIDY = str.maketrans("−–‐‑－．", "-----.", "$€£¥")
 _PLAIN = re.compile(r"[-+]?(\d++/\d+|(\d++\.?\d*+|\.\d+)(e[-+]?\d+)?)", re.IGNORECASE)
 _LONG_DECIMAL = re.compile(r"-?\d+\.\d{4,}(e[-+]?\d+)?")
 """This is how programs write floats, and it has only one reading."""
-_MIXED = re.compile(r"(-?)(\d{1,99}) +(\d{1,99})/(\d{1,99})")
+_VULGAR = re.compile(r"(-?)(\d*+) ?([¼-¾⅐-⅞])")
+_MIXED = re.compile(r"(-?)(\d{1,99}) +(\d{1,99})[/⁄](\d{1,99})")
 _GROUPED = {
     mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}([{between}'’\xa0\u202f]\d{{3}})+([{mark}]\d*)?")
     for mark, between in (".,", ",.")
@@ -21,6 +23,10 @@ _MEANT_AS_NUMBER = re.compile(
     r"(?s)[\W_]*+[OolI]?[\W_]*+\d(?!.*[^\W\dOolI]{2}).*"  # Digits first, and no word after them.
     r"|\d\d?[-. ]+[^\W\d]{3}\.?|[^\W\d]{3}-\d\d"  # A fraction that a spreadsheet made a date.
     r"|(?i:[-+]?(nan|inf|infinity|∞)|n/a|null|true|false)|#[A-Z/0]+[!?]?|#{2,}|[-–—?]|\s*"
+)
+_FORMULA = re.compile(
+    r"NA|pi|[εϵπ]|.*(√|(sqrt|log|ln|exp)\(|\\([dt]?frac|sqrt|pi|(var)?epsilon)(?![a-z])).*"
+    r"|(?!.*[^\W\d]{2})(\W*[-−]|.*/\d|.*[a-zα-ω] ?[-−+*/^]).*"  # -c, V/2 and v - c, but no word.
 )
 HEADING = re.compile(
     r"#|[^\d/']+/[^\d/]+|(?=.*[^\W\d])[^\\]+\\[^\\]+|.+ vs\.? .+"  # Seller/Buyer, P1\P2.
@@ -34,7 +40,17 @@ TOTAL = re.compile(r"(?i)((grand|row|col\w*|sub)[ _]?)?(totals?|summe|sum|averag
 
 def is_word(cell: str) -> bool:
     """Whether the cell is text, and neither a number nor a damaged one."""
+    if not cell.isascii():  # ½ and ² count as digits. A letter such as 一 does only on its own.
+        is_numeral = cell.isnumeric()
+        cell = "".join(
+            "0" if c.isnumeric() and (is_numeral or not c.isalpha()) else c for c in cell
+        )
     return not _MEANT_AS_NUMBER.fullmatch(cell)
+
+
+def is_formula(cell: str) -> bool:
+    """Whether it is text that more often stands for a payoff than for a name: ε, -c, sqrt(2)."""
+    return is_word(cell) and bool(_FORMULA.fullmatch(cell.strip("$")))
 
 
 def is_number(cell: str) -> bool:
@@ -74,6 +90,8 @@ def _readings(cell: str) -> dict[str, str]:
     if _LONG_DECIMAL.fullmatch(cell):
         return {".": cell}
     text, readings = cell.translate(_TIDY).removesuffix("%").strip(), {}
+    if vulgar := _VULGAR.fullmatch(text):
+        text = f"{vulgar[1]}{vulgar[2] or 0} {normalize('NFKC', vulgar[3])}"
     if mixed := _MIXED.fullmatch(text):
         text = f"{mixed[1]}{int(mixed[2]) * int(mixed[4]) + int(mixed[3])}/{mixed[4]}"
     for mark in ".,":

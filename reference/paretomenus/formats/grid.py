@@ -1,16 +1,18 @@
 """Find a table among what surrounds it: titles, margins, notes and empty lines."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import takewhile, zip_longest
+from reprlib import repr as abridged
 from typing import NamedTuple
 
-from paretomenus.formats.cells import HEADING, halves, is_number, is_word
+from paretomenus.formats.cells import HEADING, halves, is_formula, is_number, is_word
 from paretomenus.formats.csv_rows import Rows
 from paretomenus.formats.gambit import MAX_PAYOFFS
 from paretomenus.support.errors import InputError, TooLargeError
 
-_NOTES = re.compile(r"(?i)(note|remark|comment|description|source)s?")
+Words = Sequence[str]
+_NOTES = re.compile(r"(?i)(note|remark|comment|description|source|reason|explanation)s?|why")
 _FOOTNOTE = re.compile(r"[#*] |\D+: |\D+ \S+ \S")
 
 
@@ -34,10 +36,22 @@ class Grid(NamedTuple):
     def are_names(self, cells: Sequence[str], at_least: int = 2) -> bool:
         """Whether all are words, or numbers beside pairs, or pairs beside numbers."""
         are_sound = all(is_word(x) or x[:1] == "'" or is_number(x) or halves(x) for x in cells)
-        return len(cells) >= at_least and are_sound and not any(map(self.is_payoff, cells))
+        are_symbols = any(map(is_formula, cells)) and all(
+            len(x) < 2 or is_formula(x) for x in cells
+        )
+        are_payoffs = are_symbols or any(map(self.is_payoff, cells))
+        return len(cells) >= at_least and are_sound and not are_payoffs
 
 
-def find_grid(rows: Rows, mark: str = ".") -> Grid:
+def settle(layout: Words, doubt: str, readings: Mapping[str, str]) -> str:
+    """Return the reading that a word of the layout chooses. Without one, the table is refused."""
+    if chosen := [word for word in layout if word in readings]:
+        return chosen[0]
+    shown = [f"--layout {','.join([*layout, word])} ({text})" for word, text in readings.items()]
+    raise InputError(f"ambiguous: {doubt}. Give {' or '.join(shown)}; in Python, layout='…'")
+
+
+def find_grid(rows: Rows, mark: str, layout: Words) -> Grid:
     filled = {line: [cell for cell in row if cell] for line, row in rows.items() if any(row)}
     titles = list(takewhile(lambda line: all(map(is_word, filled[line])), filled))
     lines = list(filled)[len(titles) :]
@@ -61,12 +75,32 @@ def find_grid(rows: Rows, mark: str = ".") -> Grid:
     columns = list(zip_longest(first, *body, fillvalue=""))
     start = next(j for j in range(width) if not _is_margin(*columns[j : j + 2]))
     end = width - len([*takewhile(_is_aside, columns[:start:-1])])
-    kept, (corner, *down) = list(range(start, end)), columns[start]
-    is_named = not corner or HEADING.fullmatch(corner) or any(map(is_word, down))
-    heading, *words = [""] if is_named or end == width else columns[end]
-    if 0 < len({*words} - {""}) == len(body) and (heading or is_word(corner)):
-        kept = kept if _NOTES.fullmatch(heading) else [end, *kept]  # The rows' names stood last.
+    kept = [*_names_on_the_right(columns, start, end, layout), *range(start, end)]
     return Grid([[columns[j][i] for j in kept] for i in range(len(lines))], lines, kept, mark)
+
+
+def _names_on_the_right(columns: Sequence[Words], start: int, end: int, layout: Words) -> list[int]:
+    """The words from `end` on are the rows' names or notes, unless they may be payoffs."""
+    (corner, *down), last, names = columns[start], columns[end - 1][0], []
+    is_marked = not corner or HEADING.fullmatch(corner)
+    has_header = is_marked or not (is_number(last) or halves(last))
+    for j in range(end, len(columns)):
+        top, *words = column = columns[j]
+        if "drop-notes" in layout or _NOTES.fullmatch(top):
+            continue
+        readings = {"drop-notes": "if it holds notes"}
+        is_first = j == end and not is_marked and not any(map(is_word, down))
+        if is_first and 0 < len({*words} - {""}) == len(words) and (top or is_word(corner)):
+            names.append(j)
+            if HEADING.fullmatch(top):
+                continue
+            readings["both-names" if has_header else "row-names"] = "if it names the rows"
+        if (has_header and top) or any(
+            is_formula(x) or re.fullmatch("[a-zα-ω]", x) for x in column
+        ):
+            doubt = f"column {j + 1} holds {abridged(column)}; if it is an action, it needs numbers"
+            settle(layout, doubt, readings)
+    return names
 
 
 def _is_margin(column: Sequence[str], beside: Sequence[str] = ()) -> bool:

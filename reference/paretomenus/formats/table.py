@@ -1,21 +1,21 @@
 """A game in a table: list the readings that fit, and take one only if no other is plausible."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import pairwise, product
 from reprlib import repr as abridged
 
 from paretomenus.exact.linear import Matrix, flatten, transpose
 from paretomenus.formats.cells import HEADING, TOTAL, halves, is_number, is_word, number_reader
-from paretomenus.formats.grid import Grid
+from paretomenus.formats.grid import Grid, Words, settle
 from paretomenus.games.game import Game
 from paretomenus.support.errors import InputError
 
-Words = Sequence[str]
 NAMES = {"no-names": (0, 0), "row-names": (0, 1), "column-names": (1, 0), "both-names": (1, 1)}
 """How many rows at the top, and columns on the left, hold names."""
 _SUMMARY = re.compile(r"(?i)(over)?all|(\w+[ _])?(min|max)(imum)?|gesamt|∑|prob\w*|weight|count")
-CHOICES = NAMES, ("pairs", "decimals"), ("drop-totals", "keep-totals"), ("one-table",)
+_PAIRS, _TOTALS = ("pairs", "decimals"), ("drop-totals", "keep-totals")
+CHOICES = NAMES, _PAIRS, _TOTALS, ("drop-notes",), ("one-table",)
 
 
 def read_table(grid: Grid, layout: Words, shape: tuple[int, int] | None = None) -> Game:
@@ -25,10 +25,15 @@ def read_table(grid: Grid, layout: Words, shape: tuple[int, int] | None = None) 
     rows, columns = whole = [*range(top, len(down))], [*range(left, len(across))]
     if _may_be_no_single_table(grid, top, left):
         doubt = "if it holds two tables, split the file; if it lists profiles, pivot it"
-        _settle(layout, doubt, {"one-table": f"if it is one game of {len(rows)} × {len(columns)}"})
+        settle(layout, doubt, {"one-table": f"if it is one game of {len(rows)} × {len(columns)}"})
     kept = _actions(rows, down) if left else rows, _actions(columns, across) if top else columns
     sizes = {"drop-totals": "{} × {}".format(*map(len, kept)), "keep-totals": "all are actions"}
-    if kept != whole and _settle(layout, "it may hold totals", sizes) == "drop-totals":
+    if shape:  # The layout is the game's, and this second file holds one matrix of its shape.
+        layout = [word for word in layout if word != "pairs"]
+    elif kept == whole and "drop-totals" in layout:
+        raise InputError("the layout says drop-totals, but no name is like Total; delete them")
+    fits = tuple(map(len, kept)) == shape and "keep-totals" not in layout
+    if kept != whole and (fits or settle(layout, "it may hold totals", sizes) == "drop-totals"):
         rows, columns = kept
     *first, u = _payoffs(grid, rows, columns, layout)
     sides = (left, down, rows), (top, across, columns)
@@ -36,18 +41,12 @@ def read_table(grid: Grid, layout: Words, shape: tuple[int, int] | None = None) 
     return Game(u, first[0] if first else None, *names)
 
 
-def _settle(layout: Words, doubt: str, readings: Mapping[str, str]) -> str:
-    """Return the reading that a word of the layout chooses. Without one, the table is refused."""
-    if chosen := [word for word in layout if word in readings]:
-        return chosen[0]
-    shown = [f"--layout {','.join([*layout, word])} ({text})" for word, text in readings.items()]
-    raise InputError(f"ambiguous: {doubt}. Give {' or '.join(shown)}; in Python, layout='…'")
-
-
 def _find_names(grid: Grid, layout: Words, shape: tuple[int, int] | None) -> tuple[int, int]:
     readings = {}
     for word, (top, left) in NAMES.items():
         down, across = [row[0] for row in grid.cells[top:]], grid.cells[0][left:]
+        if word in layout and not (shape or (down and across)):
+            raise InputError(f"the layout says {word}, which leaves no payoffs")
         if down and across and (word in layout or _is_plausible(grid, top, left)):
             if (len(down), len(across)) == shape:
                 return top, left
@@ -56,11 +55,14 @@ def _find_names(grid: Grid, layout: Words, shape: tuple[int, int] | None) -> tup
             readings[word] = f"{len(down)} × {len(across)}{rows}{columns}"
     if not readings:  # A cell is damaged. Reading it as a payoff will say which.
         edges = grid.cells[0], [row[0] for row in grid.cells]
-        top, left = (grid.are_names(a) and len(b) > 1 for a, b in (edges, edges[::-1]))
+        top, left = (
+            grid.are_names(a) and grid.are_names(a[1:], 1) and len(b) > 1
+            for a, b in (edges, edges[::-1])
+        )
         return top, left
     if len(readings) == 1:
         return NAMES[readings.popitem()[0]]
-    return NAMES[_settle(layout, "the first row or column may hold names or payoffs", readings)]
+    return NAMES[settle(layout, "the first row or column may hold names or payoffs", readings)]
 
 
 def _is_plausible(grid: Grid, top: int, left: int) -> bool:
@@ -106,12 +108,17 @@ def _payoffs(grid: Grid, rows: list[int], columns: list[int], layout: Words) -> 
     """One matrix, or the row player's and the column player's."""
     body = [[grid.cells[i][j] for j in columns] for i in rows]
     cells = dict.fromkeys(flatten(body))
-    pairs = {cell: parts for cell in cells if len(columns) > 1 and (parts := halves(cell))}
-    has_pairs = 2 * sum(not is_number(cell) for cell in pairs) > len(cells) - len(pairs)
-    is_decimal = all(a.strip("-−") == "0" or len(a) < len(b) for a, b in pairs.values())
-    if len(pairs) == len(cells) and not has_pairs and ("pairs" in layout or not is_decimal):
-        readings = {"pairs": " and ".join(pairs[x := body[0][0]]), "decimals": x.replace(",", ".")}
-        has_pairs = _settle(layout, f"{x} may be two payoffs or one", readings) == "pairs"
+    pairs = {cell: parts for cell in cells if (parts := halves(cell))}
+    if {*_PAIRS} & {*layout}:
+        has_pairs = "pairs" in layout
+    elif has_pairs := 2 * sum(not is_number(cell) for cell in pairs) > len(cells) - len(pairs):
+        if len(columns) == 1 and not rows[0]:
+            doubt = f"{body[0][0]} may be a row of a matrix; if so, remove its brackets or quotes"
+            settle(layout, doubt, {"pairs": "if it is both players' payoffs"})
+    elif len(pairs) == len(cells) and not _are_decimals(pairs, grid.mark):
+        one = "one negative number" if (x := body[0][0])[0] == "(" else x.replace(",", ".")
+        readings = {"pairs": " and ".join(pairs[x]), "decimals": one}
+        settle(layout, f"{x} may be two payoffs or one", readings)
     read, values = number_reader(flatten([*pairs.values()]) if has_pairs else cells, grid.mark), {}
     for cell in cells:
         try:
@@ -123,6 +130,14 @@ def _payoffs(grid: Grid, rows: list[int], columns: list[int], layout: Words) -> 
             raise type(error)(grid.fault(rows[i], columns[j], error)) from None
     players = (0, 1) if has_pairs else (0,)
     return [tuple(tuple([values[cell][k] for cell in row]) for row in body) for k in players]
+
+
+def _are_decimals(pairs: dict[str, list[str]], mark: str) -> bool:
+    """Whether all are like 0,35 or, where the comma is the usual decimal mark, like 2,35."""
+    return all(
+        a.strip("-−") == "0" or (mark == "," and len(a) < len(b) and cell[0] != "(")
+        for cell, (a, b) in pairs.items()
+    )
 
 
 def _may_be_no_single_table(grid: Grid, top: int, left: int) -> bool:

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from zipfile import ZipFile
 
-from paretomenus.formats.cells import halves, is_number
+from paretomenus.formats.cells import halves, is_number, is_word
 from paretomenus.formats.csv_rows import Rows, split_rows
 from paretomenus.formats.gambit import MAX_PAYOFFS
-from paretomenus.formats.grid import find_grid
-from paretomenus.formats.table import CHOICES, Words, read_table
+from paretomenus.formats.grid import Words, find_grid
+from paretomenus.formats.table import CHOICES, read_table
 from paretomenus.games.game import Game
 from paretomenus.support.errors import InputError, TooLargeError, naming
 from paretomenus.support.files import MAX_FILE_BYTES, FilePath, read_text
@@ -26,6 +26,8 @@ TABLE_ENDINGS = ".csv", ".tsv", ".txt", ".md", ".xlsx", ".npy"
 MAX_MARKDOWN_CHARACTERS = 2**20
 OUR_OPENING, OUR_LAYOUT = BOM_UTF8 + b'"","', ("both-names", "keep-totals", "one-table")
 """How `convert` begins a .csv, and how that is laid out."""
+_NOT_OURS = re.compile(r'(?i)(?<!")"((grand )?totals?|sum|average|mean)"')
+"""`convert` puts an apostrophe before these names."""
 
 
 def layout_words(layout: str | None) -> Words:
@@ -48,20 +50,25 @@ def read_table_file(source: FilePath, layout: Words, shape: tuple[int, int] | No
     text = "" if ending in (".xlsx", ".npy") else read_text(path)
     with naming(source):
         if ending == ".npy":
+            if not shape and (unmet := {*layout} - {"no-names", "keep-totals", "one-table"}):
+                raise InputError(f"the layout says {min(unmet)}, but an array holds payoffs alone")
             return _array(path)
         if ending == ".xlsx":
-            return read_table(find_grid(_sheet(path, sheet)), layout, shape)
+            return read_table(find_grid(_sheet(path, sheet), ".", layout), layout, shape)
         if ending == ".md":
             rows, has_header = _markdown(text)
-            return read_table(find_grid(rows)._replace(has_header=has_header), layout, shape)
-        if text.startswith('"","'):
+            grid = find_grid(rows, ".", layout)._replace(has_header=has_header)
+            return read_table(grid, layout, shape)
+        if text.startswith('"","') and not _NOT_OURS.search(text):
             with path.open("rb") as file:
-                layout = OUR_LAYOUT if file.read(len(OUR_OPENING)) == OUR_OPENING else layout
+                if file.read(len(OUR_OPENING)) == OUR_OPENING:
+                    unsaid = {word for each in CHOICES if not {*each} & {*layout} for word in each}
+                    layout = [*layout, *(word for word in OUR_LAYOUT if word in unsaid)]
         return parse_csv(text, layout, shape)
 
 
 def parse_csv(text: str, layout: Words = (), shape: tuple[int, int] | None = None) -> Game:
-    return read_table(find_grid(*split_rows(text)), layout, shape)
+    return read_table(find_grid(*split_rows(text), layout), layout, shape)
 
 
 @contextmanager
@@ -153,12 +160,17 @@ def _markdown(text: str) -> tuple[Rows, bool]:
             row = rows[line := opening.map[0] + 1] = []
             written = re.split(r"(?<!\\)\|", lines[line - 1].strip(" >").strip("|"))
         elif opening.type in ("th_open", "td_open"):
-            row.append(_plain(token))
+            with naming(f"line {line}, column {len(row) + 1}"):
+                row.append(_plain(token))
         elif opening.type == "tr_close" and len(written) > len(row):
             raise InputError(f"line {line}: this row has more cells than the header")
     return rows, any(next(iter(rows.values())))
 
 
 def _plain(inline: "Token") -> str:
-    parts = (part for part in inline.children or () if part.type != "html_inline")
-    return "".join(part.content for part in parts).strip()
+    """A cell without its markup, unless that would make one number of two, as in 10<sup>2</sup>."""
+    parts = ["" if part.type == "html_inline" else part.content for part in inline.children or ()]
+    text = "".join(parts).strip()
+    if not is_word(text) and re.search(r"\d[\s.]*\0[\s.\0]*\d", "\0".join(parts)):
+        raise InputError(f"{inline.content[:40]!r} is not a number: markup parts its digits")
+    return text
