@@ -48,9 +48,10 @@ def test_neither_table_is_written_if_one_cannot_be(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_tree_has_no_row_player(run, tmp_path):
-    assert run("convert", "kuhn", tmp_path / "g.efg", "--learner", "row").exit_code == 0
-    assert pm.read_game(tmp_path / "g.efg") == pm.read_game("kuhn")
+@pytest.mark.parametrize("name", ["kuhn", "signals", "opt-out"])
+def test_a_tree_is_written_with_the_learner_second(name, run, tmp_path):
+    assert run("convert", name, tmp_path / "g.efg", "--learner", "row").exit_code == 0
+    assert pm.read_game(tmp_path / "g.efg").as_game() == pm.read_game(name).as_game("row")
 
 
 def test_names_are_no_formulas():

@@ -68,7 +68,6 @@ def test_correlated_types_and_actions_by_type():
         ),
         ({"types": {"seller": ["any"], "buyer": {"low": 1, "high": 0}}}, "high has probability 0"),
         ({"types": {"seller": ["any"], "buyer": ["low", "low"]}}, "appears twice"),
-        ({"types": {"learner": ["any"], "optimizer": ["low", "high"]}}, "optimizer first"),
         ({"types": {"seller": [["any"]], "buyer": ["low", "high"]}}, "names or numbers"),
         ({"types": 3}, "expected a list"),
         ({"prior": [["1/2", "1/2"]]}, "not both"),

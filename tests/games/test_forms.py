@@ -102,7 +102,7 @@ TABLE = pm.NormalFormGame.from_arrays([[1, 2], [3, 4]], [[5, 6], [7, 8]])
         lambda: pm.sequence_form(TABLE).utilities(0, [np.ones(2), np.ones(4)]),
         lambda: pm.regret([[1, 2, 3], [4, 5, 6]], [[1, 0], [0, 0], [0, 0]]),
         lambda: pm.best_responses([[1, 0], [0, 1]], [1]),
-        lambda: pm.bayesian_game({"Learner": [0], "Optimizer": [0]}, [[0]] * 2, lambda *_: [0, 0]),
+        lambda: pm.build_tree([0, 0], ["Learner", "Optimizer"]).as_game(),
     ],
 )
 def test_what_would_be_misread_is_refused(call):

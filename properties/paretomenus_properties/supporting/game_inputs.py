@@ -98,6 +98,20 @@ class Columns:
         return (SimpleNamespace(to_numpy=column.copy) for column in self.table.T)
 
 
+@dataclass
+class Series:
+    """As much of a Series as a tree reads."""
+
+    entries: Any
+    index: Any
+
+    def to_numpy(self) -> Numbers:
+        return np.array(self.entries, object)
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+
 LABELS: list[tuple[Any, Any]] = [
     (["b", "c", "a"], ["b", "c", "a"]),
     (["a", "A", "1"], ["a", "A", "1"]),
@@ -159,6 +173,22 @@ def a_labelled_table_is_matched_by_its_names() -> None:
     )
 
 
+@exact("own-profiles", supporting=True)
+def a_trees_probabilities_and_payoffs_are_matched_by_their_labels() -> None:
+    bayesian = partial(bayesian_game, actions=[["a"]] * 2, payoffs=lambda *_: [0, 0])
+    meant = bayesian([["any"], {"s": "1/4", "t": "3/4"}])
+    named: Any = Series(["3/4", "1/4"], "ts")
+    plain: Any = Series(["1/4", "3/4"], RangeIndex(range(2)))
+    prior: Any = Frame(np.array([[0.75, 0.25]]), ["any"], "ts")
+    assert bayesian([["any"], Series(["1/4", "3/4"], "st")]) == meant
+    for given in [named], [plain], prior, Columns(prior.table, "ts"):
+        assert bayesian([["any"], ["s", "t"]], prior=given) == meant
+    for odds in named, plain:
+        tree = build_tree(Chance({"s": [4, 0], "t": odds}, odds), "st")
+        assert [4 * leaf.chance for leaf in tree.leaves] == [1, 3]
+        assert [4 * payoff for payoff in tree.leaves[1].payoffs] == [1, 3]
+
+
 def offers(
     odds: Any = (), mine: str = "ab", theirs: str = "xy", types: str = "st"
 ) -> ExtensiveFormGame:
@@ -213,7 +243,9 @@ def meaningless() -> Iterator[Callable[[], object]]:
         yield partial(build_tree, Decision(0, "", {"a": a, "b": b}))
     yield from (partial(build_tree, Decision(player, "", {"a": end})) for player in (-1, 2))
     yield from (partial(build_tree, Decision(0, "", {"a": end}, paid)) for paid in ([1], u[0]))
-    yield partial(bayesian, {"Learner": ["s"], "Optimizer": ["s"]})
+    yield bayesian({"Learner": ["s"], "Optimizer": ["s"]}).as_game
+    yield from (partial(bayesian, [["s"], own]) for own in ({"s", "t"}, Series([1, 1], "ss")))
+    yield partial(build_tree, end, {"P", "Q"})
     yield partial(bayesian, [{"s": 1}, ["s"]], prior=[[1]])
     yield from (partial(bayesian, [["s"], own]) for own in ([1, "1"], {"s": 1, "t": 0}))
     yield from (

@@ -148,6 +148,11 @@ def assert_takes_other_payoffs(game: Game, tree: ExtensiveFormGame) -> None:
     assert as_game(tree) == game == as_game(with_players(game)) and with_players(game) == tree
     assert rival.as_zero_sum() == rival
     assert game.optimizer_payoffs(opposed) == rival.optimizer
+    assert isinstance(game, TreeGame)
+    seat, mine = SEATS[tree.learner]
+    assert [(p.payoffs[seat], p.payoffs[mine]) for p in game.against(opposed).as_tree().leaves] == [
+        (p.payoffs[seat], q.payoffs[mine]) for p, q in zip(opposed.leaves, tree.leaves, strict=True)
+    ]
     other = game.against(rival.learner)
     assert (other.learner, other.optimizer, other.spaces) == (
         game.learner,

@@ -4,6 +4,7 @@ A Bayesian game has the arguments of `bayesian_game` for its keys.
 """
 
 import json
+from collections.abc import Mapping
 from difflib import get_close_matches
 from fractions import Fraction
 from reprlib import repr as abridged
@@ -24,7 +25,7 @@ def parse_json_game(text: str) -> Game | ExtensiveFormGame:
     if is_bayesian(value := parse_json(text)):
         return _bayesian(value)
     record = _record(value, "learner")
-    return Game(record["learner"], record.get("optimizer"), *_names(record))
+    return Game(record["learner"], record.get("optimizer"), *stored_names(record))
 
 
 def parse_json_optimizer(text: str) -> Game | ExtensiveFormGame:
@@ -32,7 +33,7 @@ def parse_json_optimizer(text: str) -> Game | ExtensiveFormGame:
     if is_bayesian(value := parse_json(text)):
         return _bayesian(value)
     record = _record(value, "optimizer")
-    return Game(as_matrix(record["optimizer"], "optimizer"), None, *_names(record))
+    return Game(as_matrix(record["optimizer"], "optimizer"), None, *stored_names(record))
 
 
 def is_bayesian(value: object) -> bool:
@@ -67,7 +68,7 @@ def _require_text(names: list[object], key: str) -> None:
         raise InputError(f"{key}: a name holds half of a surrogate pair, which is not text")
 
 
-def _names(record: dict[str, Any]) -> tuple[list[str] | None, list[str] | None]:
+def stored_names(record: Mapping[str, Any]) -> tuple[list[str] | None, list[str] | None]:
     for key in ("rows", "columns"):
         names = [] if record.get(key) is None else record[key]
         if not isinstance(names, list) or not all(isinstance(x, str | Fraction) for x in names):

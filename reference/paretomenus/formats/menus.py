@@ -6,13 +6,16 @@ from fractions import Fraction
 from functools import partial
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 from paretomenus.display import latex
 from paretomenus.display.blocks import Table, WeightedPairs
 from paretomenus.exact.linear import Matrix, flatten
+from paretomenus.formats.json_game import stored_names
 from paretomenus.formats.json_text import check_format, read_json, stamp
 from paretomenus.games.extensive_form import AnyGame, as_game
 from paretomenus.games.game import Game
+from paretomenus.games.names import Names, Unnamed, matching, numbered
 from paretomenus.games.profile_space import pure_pairs
 from paretomenus.games.profiles import payoff
 from paretomenus.games.regions import quick_swap_regret
@@ -34,29 +37,57 @@ MENU_ENDINGS = ".json", ".tex"
 def read_menu(game: AnyGame, path: FilePath) -> Menu:
     """Read a .json file of profiles, and return their hull. They need not all be extreme.
 
+    If the file names its rows and columns, they are matched to the game's.
+
     >>> game = pm.read_game("contract")
     >>> pm.write_menu(pm.no_regret_menu(game), "menu.json")
     >>> pm.read_menu(game, "menu.json") == pm.no_regret_menu(game)
     True
     """
-    record = read_json(path)
+    game, record = as_game(game), read_json(path)
     with naming(path):
         check_format(record, "menu")
         if isinstance(record, Mapping) and record.get("vertices") is None and "extends" in record:
-            return _extended(as_game(game), record["extends"], record.get("added"), str(path))
+            return _extended(game, record, str(path))
         if not isinstance(record, Mapping) or not isinstance(record.get("vertices"), list):
             raise InputError('expected an object whose "vertices" is a list of matrices')
         complete = record.get("complete", True)
         if not isinstance(complete, bool):
             raise InputError('"complete" must be true or false')
         name = str(path) if complete else f"the menu in {path}"
-        return hull(game, record["vertices"], complete, name=name)
+        return hull(game, _aligned(game, record, "vertices"), complete, name=name)
 
 
-def _extended(game: Game, base: object, added: object, name: str) -> Menu:
+def names_record(game: Game) -> dict[str, Names]:
+    """The names by which a file's profiles are matched to a game. Unnamed actions have none."""
+    names = {"rows": game.rows, "columns": game.columns}
+    return {key: own for key, own in names.items() if not isinstance(own, Unnamed)}
+
+
+def _aligned(game: Game, record: Mapping[str, Any], key: str) -> list[Any]:
+    """The profiles under this key, with their rows and columns in the game's order."""
+    rows, columns = (
+        numbered(count) if names is None else tuple(map(str, names))
+        for names, count in zip(stored_names(record), game.shape, strict=True)
+    )
+    if rows != columns and (columns, rows) == (game.rows, game.columns):
+        raise InputError(
+            "this is a menu of the other player; check --learner (in Python, learner=)"
+        )
+    if (len(rows), len(columns)) != game.shape:
+        raise InputError(f"it names {len(rows)} × {len(columns)} actions, not {game.m} × {game.n}")
+    down, across = matching(rows, game.rows, "rows"), matching(columns, game.columns, "columns")
+    if (down, across) == (range(game.m), range(game.n)):
+        return list(record[key])
+    listed = (game.matrix(each, f"profile {k}") for k, each in enumerate(record[key], start=1))
+    return [[[profile[i][j] for j in across] for i in down] for profile in listed]
+
+
+def _extended(game: Game, record: Mapping[str, Any], name: str) -> Menu:
+    base, added = record["extends"], record.get("added")
     if base not in ("M_NSR", "M_least") or not isinstance(added, list):
         raise InputError('"extends" must be "M_NSR" or "M_least", and "added" a list of matrices')
-    points = hull(game, added).points if added else ()
+    points = hull(game, _aligned(game, record, "added")).points if added else ()
     if not all(map(no_regret_menu(game)._holds, points)):
         raise InputError('"added" has a profile with regret, so this is a menu of another game')
     if base == "M_NSR":
@@ -70,15 +101,15 @@ def unlisted_record(menu: Menu) -> dict[str, object]:
     """What `read_menu` needs in place of the vertices, if the menu has such a description."""
     if not isinstance(menu, Extended):
         return {"vertices": None}
-    return stamp("menu") | {"vertices": None, "extends": menu.base.name, "added": menu.added}
+    described = {"vertices": None, "extends": menu.base.name, "added": menu.added}
+    return {**stamp("menu"), **names_record(menu.game), **described}
 
 
 def menu_json(menu: Menu, **more: object) -> Iterator[str]:
     """One JSON object, in pieces, so that a long list of vertices is never held as text."""
     vertices = menu.vertices
     head = {**stamp("menu"), "name": menu.name, "complete": menu.complete, **more}
-    if menu.game.is_tree:
-        head |= {"rows": menu.game.rows, "columns": menu.game.columns}
+    head |= names_record(menu.game)
     yield json.dumps(head, default=str).removesuffix("}") + ', "vertices": ['
     for position, vertex in enumerate(progress(vertices, "writing vertices")):
         yield ("," if position else "") + "\n" + json.dumps([list(map(str, row)) for row in vertex])

@@ -13,9 +13,9 @@ from typing import TypeVar
 
 from paretomenus.exact.linear import transpose
 from paretomenus.formats.efg import parse_efg
+from paretomenus.formats.grid import Words
 from paretomenus.formats.json_game import parse_json_game, parse_json_optimizer
 from paretomenus.formats.nfg import parse_nfg
-from paretomenus.formats.table import Words
 from paretomenus.formats.table_files import (
     TABLE_ENDINGS,
     file_and_sheet,
@@ -25,6 +25,7 @@ from paretomenus.formats.table_files import (
 from paretomenus.games.bundled import BUNDLED, FAMILIES, named_game
 from paretomenus.games.extensive_form import AnyGame, ExtensiveFormGame, with_players
 from paretomenus.games.game import Game
+from paretomenus.games.names import require_seated
 from paretomenus.games.normal_form import NormalFormGame, Side
 from paretomenus.support.errors import InputError, naming
 from paretomenus.support.files import FilePath, read_text
@@ -62,7 +63,7 @@ def read_game(
 def in_roles(game: AnyGame, learner: Side) -> AnyGame:
     """Two players in normal form become an optimizer and a learner."""
     if isinstance(game, NormalFormGame) and len(game.players) == 2:
-        return game.as_game(learner)
+        return as_menu_game(game, learner)
     return game
 
 
@@ -98,13 +99,18 @@ def read_as_given(
 
 
 def as_matrix_game(game: AnyGame, learner: Side = "column") -> Game:
-    if isinstance(game, ExtensiveFormGame) or (isinstance(game, Game) and game.is_tree):
-        raise InputError("this needs two players in normal form, and the game is a tree")
-    return game if isinstance(game, Game) else game.as_game(learner)
+    """A tree will do if both players' strategies form simplices."""
+    if isinstance(game, ExtensiveFormGame) and len(game.players) != 2:
+        raise InputError(f"this needs two players in normal form, not {len(game.players)}")
+    game = as_menu_game(game, learner)
+    game.require_normal_form()
+    return Game(game.learner, game.optimizer, game.rows, game.columns) if game.is_tree else game
 
 
 def as_menu_game(game: AnyGame, learner: Side = "column") -> Game:
     """An optimizer and a learner, in normal form or on a tree."""
+    if isinstance(game, NormalFormGame):
+        require_seated(game.players, learner)
     return game if isinstance(game, Game) else game.as_game(learner)
 
 
@@ -176,7 +182,11 @@ def _joined(game: Game, path: FilePath, layout: Words) -> Game:
         table = read_table_file(path, layout, game.shape)
     with naming(path):
         if isinstance(table, ExtensiveFormGame):
-            return game.against(game.optimizer_payoffs(table))
+            from paretomenus.games.tree_game import TreeGame  # Reading does not need NumPy.
+
+            if not isinstance(game, TreeGame):
+                raise InputError("it holds a tree, and the game is a matrix")
+            return game.against(table)
         if table.optimizer is not None:
             raise InputError("it holds both players' payoffs; give it as the game")
         matrix = game.optimizer_payoffs(table.learner)

@@ -12,8 +12,9 @@ from paretomenus.formats.json_game import json_game_text
 from paretomenus.formats.nfg import nfg_text
 from paretomenus.formats.read import as_full_game, as_matrix_game
 from paretomenus.games.building import as_tree
-from paretomenus.games.extensive_form import AnyGame, ExtensiveFormGame
+from paretomenus.games.extensive_form import CHANCE, AnyGame, ExtensiveFormGame, Node
 from paretomenus.games.game import Game
+from paretomenus.games.names import names_learner_first
 from paretomenus.support.errors import InputError, naming
 from paretomenus.support.files import FilePath, require_writable, write_whole
 
@@ -21,19 +22,24 @@ from paretomenus.support.files import FilePath, require_writable, write_whole
 def write_game(game: AnyGame, path: FilePath, optimizer: FilePath | None = None) -> None:
     """Write a .json, .csv, .nfg or .efg file, whole or not at all. `read_game` reads it back.
 
-    A .csv holds one matrix, so the optimizer's payoffs go to a second .csv, `optimizer`.
+    A .csv holds one matrix, so the optimizer's payoffs go to a second .csv, `optimizer`. The
+    learner is written as the second player.
 
     >>> pm.write_game(pm.read_game("chicken"), "chicken.nfg")
     >>> pm.read_game("chicken.nfg").columns
     ('Stop', 'Go')
     """
     with naming(path):
-        if Path(path).suffix.lower() == ".csv":
+        suffix = Path(path).suffix.lower()
+        is_tree = game.is_tree if isinstance(game, Game) else isinstance(game, ExtensiveFormGame)
+        if is_tree and suffix != ".efg":
+            raise InputError("a tree can only be written as .efg")
+        if suffix == ".csv":
             files = _csv_files(as_matrix_game(game), path, optimizer)
         elif optimizer is not None:
             raise InputError("only a .csv takes a second file for the optimizer's payoffs")
         else:
-            files = {path: _text(game, Path(path).suffix.lower())}
+            files = {path: _text(game, suffix)}
     for target in files:
         require_writable(target)
     for target, text in files.items():
@@ -48,9 +54,15 @@ def _text(game: AnyGame, suffix: str) -> str:
     full = as_full_game(game)
     if not isinstance(full, ExtensiveFormGame):
         return nfg_text(full) if suffix == ".nfg" else efg_text(as_tree(full))
-    if suffix == ".nfg":
-        raise InputError("a tree can only be written as .efg")
-    return efg_text(full)
+    return efg_text(_reseated(full) if full.learner == "row" and len(full.players) == 2 else full)
+
+
+def _reseated(tree: ExtensiveFormGame) -> ExtensiveFormGame:
+    """The two players change places. Those who are named after their roles swap names too."""
+    players = tree.players if names_learner_first(tree.players[::-1]) else tree.players[::-1]
+    infosets = (s if s.player == CHANCE else s._replace(player=1 - s.player) for s in tree.infosets)
+    nodes = (Node(infoset, payoffs[::-1]) for infoset, payoffs in tree.nodes)
+    return ExtensiveFormGame(players, tuple(infosets), tuple(nodes))
 
 
 def _csv_files(game: Game, path: FilePath, optimizer: FilePath | None) -> dict[FilePath, str]:

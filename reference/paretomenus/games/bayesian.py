@@ -14,7 +14,7 @@ from paretomenus.exact.linear import Vector, uniform
 from paretomenus.exact.numbers import VectorLike, as_vector
 from paretomenus.games.building import Chance, Decision, Tree, build_tree
 from paretomenus.games.extensive_form import ExtensiveFormGame
-from paretomenus.games.names import matching
+from paretomenus.games.names import in_order, unwrapped
 from paretomenus.games.normal_form import numbered_players
 from paretomenus.support.errors import InputError, TooLargeError
 
@@ -23,7 +23,7 @@ MAX_OUTCOMES = 200_000
 Labels: TypeAlias = tuple[Any, ...]
 """Types or actions, as the user gave them. Their names are their `str`."""
 Nested: TypeAlias = Iterable[object]
-"""A table. Each level is a list in order, or a dictionary by name."""
+"""A table. Each level is a list in order, or a dictionary or a Series by name."""
 
 
 def bayesian_game(
@@ -47,11 +47,9 @@ def bayesian_game(
     >>> game.as_game().columns
     ('1: buy', '1: pass', '4: buy', '4: pass')
     """
-    given = _labels(types, "types", distinct=False)
+    given = _labels(types := unwrapped(types, "types"), "types", distinct=False)
     players = tuple(map(str, given)) if isinstance(types, Mapping) else numbered_players(len(given))
-    if [who.casefold() for who in players] == ["learner", "optimizer"]:
-        raise InputError("types: the learner is the second player, so list the optimizer first")
-    own_types = list(types.values()) if isinstance(types, Mapping) else list(given)
+    own_types = [unwrapped(own, "types") for own in _entries(types, players, "types")]
     kinds = [_labels(own, f"types of {who}") for who, own in zip(players, own_types, strict=True)]
     choices = [
         _actions_by_type(own, kind, f"actions of {who}")
@@ -117,8 +115,8 @@ def _distribution(values: Iterable[Any], place: str) -> Vector:
 
 
 def _actions_by_type(given: object, kinds: Labels, place: str) -> list[Labels]:
-    if isinstance(given, Mapping):
-        return [_labels(own, place) for own in _entries(given, kinds, place)]
+    if isinstance(given := unwrapped(given, place), Mapping):
+        return [_labels(unwrapped(own, place), place) for own in _entries(given, kinds, place)]
     return [_labels(given, place)] * len(kinds)
 
 
@@ -135,13 +133,10 @@ def _labels(given: object, place: str, distinct: bool = True) -> Labels:
 
 def _entries(level: object, labels: Sequence[object], place: str) -> list[Any]:
     """One level of a table, in the order of these labels."""
-    entries = _labels(list(level.values()) if isinstance(level, Mapping) else level, place, False)
+    entries = _labels(in_order(level, tuple(map(str, labels)), place), place, False)
     if len(entries) != len(labels):
         raise InputError(f"{place}: {len(entries)} entries for {abridged(_text(labels))}")
-    if not isinstance(level, Mapping):
-        return list(entries)
-    order = matching(tuple(map(str, level)), tuple(map(str, labels)), f"names in {place}")
-    return [entries[k] for k in order]
+    return list(entries)
 
 
 def _look_up(table: Any, axes: Sequence[Labels], position: Sequence[int], place: str) -> Any:

@@ -10,6 +10,7 @@ from typing import TypeAlias
 from paretomenus.exact.linear import Vector, flatten, reshape, transpose, uniform
 from paretomenus.exact.numbers import NumberLike, as_vector
 from paretomenus.games.extensive_form import CHANCE, ExtensiveFormGame, InformationSet, Node
+from paretomenus.games.names import Names, in_order
 from paretomenus.games.normal_form import NormalFormGame, numbered_players
 from paretomenus.support.errors import InputError
 
@@ -33,7 +34,7 @@ class Decision:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Chance:
-    """A random move, uniform unless probabilities are given.
+    """A random move, uniform unless probabilities are given, in order or by name.
 
     >>> lottery = pm.Chance({"win": [9], "lose": [0]}, probabilities=["1/3", "2/3"])
     >>> pm.build_tree(lottery, players=1).uniform_payoffs()
@@ -41,7 +42,7 @@ class Chance:
     """
 
     actions: Mapping[str, Tree]
-    probabilities: Sequence[NumberLike] = ()
+    probabilities: Sequence[NumberLike] | Mapping[str, NumberLike] = ()
     payoffs: Sequence[NumberLike] = ()
 
 
@@ -52,7 +53,10 @@ def build_tree(root: Tree, players: int | Iterable[str] = 2) -> ExtensiveFormGam
     >>> pm.build_tree(pm.Decision(0, "start", {"enter": reply, "stay out": [0, 2]}))
     <ExtensiveFormGame: 2 players, 5 nodes>
     """
-    names = numbered_players(players) if isinstance(players, int) else tuple(map(str, players))
+    listed = numbered_players(players) if isinstance(players, int) else players
+    if isinstance(listed, set | frozenset):
+        raise InputError("players: a set has no order; give a list")
+    names = tuple(map(str, listed))
     infosets: list[InformationSet] = []
     numbers: dict[object, int] = {}
     nodes = []
@@ -60,7 +64,7 @@ def build_tree(root: Tree, players: int | Iterable[str] = 2) -> ExtensiveFormGam
     while pending:
         tree = pending.pop()
         if not isinstance(tree, Decision | Chance):
-            nodes.append(Node(None, _payoffs(tree, len(names))))
+            nodes.append(Node(None, _payoffs(tree, names)))
             continue
         infoset = _information_set(tree, len(names))
         key = (tree.player, tree.knows) if isinstance(tree, Decision) else len(nodes)
@@ -69,7 +73,7 @@ def build_tree(root: Tree, players: int | Iterable[str] = 2) -> ExtensiveFormGam
             infosets.append(infoset)
         if infosets[number] != infoset:
             raise InputError(f"information set {infoset.name!r}: its nodes differ in their actions")
-        nodes.append(Node(number, _payoffs(tree.payoffs, len(names)) if len(tree.payoffs) else ()))
+        nodes.append(Node(number, _payoffs(tree.payoffs, names) if len(tree.payoffs) else ()))
         pending += reversed(list(tree.actions.values()))
     return ExtensiveFormGame(names, tuple(infosets), tuple(nodes))
 
@@ -82,17 +86,17 @@ def _information_set(tree: Decision | Chance, players: int) -> InformationSet:
         if tree.player not in range(players):
             raise InputError(f"player {tree.player!r}: players are numbered 0 to {players - 1}")
         return InformationSet(tree.player, str(tree.knows), actions)
-    given = tree.probabilities
+    given = in_order(tree.probabilities, actions, "probabilities")
     odds = as_vector(given, "probabilities") if len(given) else uniform(len(actions))
     if len(odds) != len(actions) or min(odds) < 0 or sum(odds) != 1:
         raise InputError(f"chance, among {', '.join(actions)}: expected a distribution over them")
     return InformationSet(CHANCE, "", actions, odds)
 
 
-def _payoffs(values: Sequence[NumberLike], players: int) -> Vector:
-    payoffs = as_vector(values, "payoffs")
-    if len(payoffs) != players:
-        raise InputError(f"payoffs: {len(payoffs)} numbers for {players} players")
+def _payoffs(values: Sequence[NumberLike], players: Names) -> Vector:
+    payoffs = as_vector(in_order(values, players, "payoffs"), "payoffs")
+    if len(payoffs) != len(players):
+        raise InputError(f"payoffs: {len(payoffs)} numbers for {len(players)} players")
     return payoffs
 
 

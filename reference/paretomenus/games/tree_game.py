@@ -4,7 +4,7 @@ Rows and columns are the players' terminal sequences. A leaf is reached with pro
 chance · x[σ] · y[τ], so each payoff is a matrix whose entries are weighted by chance.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 from paretomenus.exact.linear import ONE, ZERO, Matrix
 from paretomenus.exact.numbers import MatrixLike
-from paretomenus.games.extensive_form import ExtensiveFormGame
-from paretomenus.games.game import Game
+from paretomenus.games.extensive_form import ExtensiveFormGame, Node
+from paretomenus.games.game import Game, PayoffsLike
+from paretomenus.games.names import require_seated
 from paretomenus.games.sequence_form import PointNames, sequence_form
 from paretomenus.support.errors import InputError, TooLargeError
 from paretomenus.trees.problem import about
@@ -44,6 +45,7 @@ class TreeGame(Game):
     def __init__(self, tree: ExtensiveFormGame, optimizer: MatrixLike | None = None) -> None:
         if len(tree.players) != 2:
             raise InputError(f"this needs two players, and the tree has {len(tree.players)}")
+        require_seated(tree.players, tree.learner)
         form, seats = sequence_form(tree), (1, 0) if tree.learner == "row" else (0, 1)
         x, y = (StrategyPolytope.of(form.problems[seat]) for seat in seats)
         _require_small(x, y)
@@ -87,8 +89,20 @@ class TreeGame(Game):
                 matrix[i][j] += leaf.chance * payoff
         return tuple(map(tuple, matrix))
 
-    def against(self, optimizer: MatrixLike) -> "TreeGame":
-        return TreeGame(self.tree, optimizer)
+    def against(self, optimizer: PayoffsLike) -> "TreeGame":
+        """Payoffs that come as a tree with the same leaves are kept at the leaves."""
+        matrix, tree = self.matrix(optimizer, "optimizer"), self.tree
+        if isinstance(optimizer, ExtensiveFormGame):
+            offered = defaultdict(list)
+            for leaf in reversed(TreeGame(replace(optimizer, learner=tree.learner)).leaves):
+                offered[leaf.cells, leaf.chance].append(leaf.optimizer)
+            needed = Counter((leaf.cells, leaf.chance) for leaf in self.leaves)
+            if needed == {key: len(own) for key, own in offered.items()}:
+                order = -1 if tree.learner == "row" else 1
+                paid = ((offered[cells, p].pop(), u)[::order] for cells, p, _, u in self.leaves)
+                nodes = (Node(k, next(paid) if k is None else ()) for k, _ in tree.nodes)
+                tree = replace(tree, nodes=tuple(nodes))
+        return TreeGame(tree, matrix)
 
     def matrix(self, given: MatrixLike | ExtensiveFormGame, name: str) -> Matrix:
         """A matrix, or a tree like this one, which stands for the optimizer's payoffs in it."""
@@ -104,7 +118,8 @@ class TreeGame(Game):
     def as_tree(self) -> ExtensiveFormGame:
         """The tree, for work that needs a payoff at each leaf."""
         if self.optimizer != self._tree_optimizer:
-            raise InputError("this needs payoffs at the leaves, and the optimizer's are a matrix")
+            cause = "the optimizer's are a matrix, or come from a tree with other leaves"
+            raise InputError(f"this needs payoffs at the leaves, and {cause}")
         return self.tree
 
     def __repr__(self) -> str:

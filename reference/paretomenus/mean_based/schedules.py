@@ -18,6 +18,7 @@ from paretomenus.exact.linear import Matrix, Vector
 from paretomenus.exact.lp import Linear, LinearProgram, summed, weighted_sum
 from paretomenus.exact.numbers import NumberLike, as_fraction, as_vector
 from paretomenus.games.assumptions import strict_incentive
+from paretomenus.games.extensive_form import AnyGame, as_game
 from paretomenus.games.game import Game
 from paretomenus.mean_based.fingerprints import cone_normals
 from paretomenus.mean_based.rewrites import merged, unrolled
@@ -90,7 +91,7 @@ class Schedule:
 
 
 def schedule(
-    game: Game, trajectory: Trajectory[Fraction], horizon: int, slack: NumberLike | None = None
+    game: AnyGame, trajectory: Trajectory[Fraction], horizon: int, slack: NumberLike | None = None
 ) -> Schedule:
     """`horizon` rounds that follow a valid trajectory or spiral, by default at the usual slack.
 
@@ -102,7 +103,7 @@ def schedule(
     >>> pm.schedule(game, pm.exploit(game).trajectory, horizon=1000).strategies.shape
     (1000, 2)
     """
-    game.require_normal_form("a schedule")
+    (game := as_game(game)).require_normal_form("a schedule")
     trajectory = _in_fractions(trajectory)
     if horizon < 1:
         raise InputError(f"a schedule needs at least one round, not {horizon}")

@@ -141,7 +141,7 @@ class Bench:
 
 
 def require_measurable(game: Game, *optimizers: Matrix) -> None:
-    if game.is_tree:
+    if not game.is_normal_form:
         raise InputError(ON_TREES)
     if game.m * game.n > MAX_CELLS:
         raise TooLargeError(f"a learner is measured in a game of at most {MAX_CELLS:,} cells")

@@ -9,7 +9,8 @@ import numpy as np
 
 from paretomenus.exact.linear import Matrix, reshape, unit
 from paretomenus.games.assumptions import weakly_dominated_actions
-from paretomenus.games.game import Game, PayoffsLike
+from paretomenus.games.extensive_form import AnyGame, as_game
+from paretomenus.games.game import PayoffsLike
 from paretomenus.games.values import Outcome
 from paretomenus.measuring.comparison import MeasuredComparison, Side, measured_comparison
 from paretomenus.measuring.experiment import Effort, Experiment
@@ -141,7 +142,7 @@ class MeasuredMenu(Hull):
 
 
 def measured_menu(
-    game: Game,
+    game: AnyGame,
     learner: Factory | str,
     *,
     rounds: int | None = None,
@@ -159,6 +160,7 @@ def measured_menu(
     >>> menu.sandwich.outer.name, pm.pareto_optimality(menu).label
     ('M_NR', 'appears dominated at T = 4,096')
     """
+    game = as_game(game)
     experiment = Experiment(game, learner, rounds, seed, seconds, jobs)
     drawn = np.random.default_rng(seed).normal(size=(HANDSHAKES, *game.shape))
     with experiment.opened() as bench:

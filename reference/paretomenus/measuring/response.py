@@ -9,6 +9,7 @@ import numpy as np
 
 from paretomenus.exact.linear import Matrix, flatten
 from paretomenus.exact.numbers import MatrixLike
+from paretomenus.games.extensive_form import AnyGame, as_game
 from paretomenus.games.game import Game
 from paretomenus.games.values import stackelberg
 from paretomenus.mean_based.schedules import usual_slack
@@ -120,7 +121,7 @@ def play_plan(experiment: Experiment, trajectory: Trajectory[Fraction]) -> tuple
 
 
 def exploit_learner(
-    game: Game,
+    game: AnyGame,
     learner: Factory | str,
     u_optimizer: MatrixLike | None = None,
     *,
@@ -140,6 +141,7 @@ def exploit_learner(
     >>> found.optimizer > found.stackelberg, found.gain
     (True, 'lasting')
     """
+    game = as_game(game)
     experiment = Experiment(game, learner, rounds, seed, seconds, jobs)
     return best_response(experiment, game.optimizer_payoffs(u_optimizer), trajectory)
 

@@ -3,14 +3,13 @@
 from fractions import Fraction
 
 from paretomenus.deviations.constant import Constants
-from paretomenus.deviations.named import deviations_named
 from paretomenus.deviations.swap import AllMaps
 from paretomenus.exact.numbers import MatrixLike
 from paretomenus.games.extensive_form import AnyGame, as_game
 from paretomenus.menus.deviation_menu import DeviationMenu
 from paretomenus.menus.no_regret import no_regret_menu
 from paretomenus.menus.no_swap_regret import menu_of_all_maps, no_swap_regret_menu
-from paretomenus.menus.sizes import DEVIATIONS
+from paretomenus.menus.sizes import DEVIATIONS, deviations_in
 
 
 def deviation_menu(game: AnyGame, deviations: str) -> DeviationMenu:
@@ -22,8 +21,7 @@ def deviation_menu(game: AnyGame, deviations: str) -> DeviationMenu:
     Fraction(-1, 18)
     """
     game, deviations = as_game(game), DEVIATIONS.get(deviations, deviations)
-    problem = game.spaces[1].problem
-    own, name = deviations_named(deviations, problem), f"M_{deviations}"
+    own, name = deviations_in(game, deviations), f"M_{deviations}"
     if isinstance(own, Constants):
         return no_regret_menu(game)
     if deviations == "swap":
@@ -31,7 +29,7 @@ def deviation_menu(game: AnyGame, deviations: str) -> DeviationMenu:
     if isinstance(own, AllMaps):
         return no_swap_regret_menu(game, name)
     # With one decision, no trigger gains exactly when no swap does.
-    if deviations == "trigger" and len(problem.widths) == 1:
+    if deviations == "trigger" and len(own.problem.widths) == 1:
         return menu_of_all_maps(game, name, measured_by=own)
     return DeviationMenu(game, own, name)
 

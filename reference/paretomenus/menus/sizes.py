@@ -1,9 +1,11 @@
 """Menus on a tree that are too large are refused by counting, before anything is listed."""
 
 from paretomenus.deviations.base import TreeDeviations
+from paretomenus.deviations.mediators import LinearMaps, Mediators
 from paretomenus.deviations.named import deviations_named
 from paretomenus.deviations.nonlinear import NonlinearDeviations
 from paretomenus.deviations.swap import AllMaps
+from paretomenus.deviations.trigger import Triggers
 from paretomenus.games.game import Game
 from paretomenus.games.tree_game import MAX_PURE_STRATEGIES
 from paretomenus.support.errors import TooLargeError
@@ -16,6 +18,14 @@ MAX_VARIABLES = 10_000
 MAX_CONSTRAINTS = 20_000
 
 
+def deviations_in(game: Game, name: str) -> TreeDeviations:
+    """The learner's set of this name. Where its strategies form a simplex, every map is linear."""
+    problem = game.spaces[1].problem
+    own, dimension = deviations_named(name, problem), sum(w - 1 for w in game.spaces[1].widths)
+    is_simplex = game.spaces[1].count == dimension + 1
+    return AllMaps(problem) if is_simplex and isinstance(own, LinearMaps | Mediators) else own
+
+
 def require_within_reach(game: Game, deviations: TreeDeviations, name: str) -> None:
     if obstacle := _obstacle(game, deviations):
         others = ", ".join(within_reach(game))
@@ -25,16 +35,16 @@ def require_within_reach(game: Game, deviations: TreeDeviations, name: str) -> N
 
 def within_reach(game: Game) -> list[str]:
     """The names of the menus that can be built for this game."""
-    problem = game.spaces[1].problem
-    sets = {name: deviations_named(own, problem) for name, own in DEVIATIONS.items()}
+    sets = {name: deviations_in(game, own) for name, own in DEVIATIONS.items()}
     return [name for name, own in sets.items() if not _obstacle(game, own)]
 
 
 def _obstacle(game: Game, deviations: TreeDeviations) -> str | None:
     """What the menu needs too much of, if anything."""
-    if game.is_normal_form:
-        return None
     x, y = game.spaces
+    # Normal form has short programs, except for triggers along a row of decisions.
+    if game.is_normal_form and not (isinstance(deviations, Triggers) and len(y.widths) > 1):
+        return None
     if isinstance(deviations, NonlinearDeviations):
         needs = [(y.count, "pure strategies of the learner in a list", MAX_PURE_STRATEGIES)]
     else:

@@ -17,6 +17,7 @@ from paretomenus.display.figures import INK, add_legend, panel, split, tint
 from paretomenus.display.layout import Label
 from paretomenus.exact.linear import Matrix, Vector, normalized
 from paretomenus.exact.numbers import as_matrix
+from paretomenus.games.extensive_form import AnyGame, as_game
 from paretomenus.games.game import Game
 from paretomenus.games.profiles import action_payoffs
 from paretomenus.mean_based.trajectories import Trajectory, is_spiral
@@ -29,13 +30,14 @@ N = TypeVar("N", Fraction, float)
 UNPLAYED = "#a0a0a0"
 
 
-def plot_trajectory(game: Game, trajectory: Trajectory[N], axes: Axes | None = None) -> Figure:
+def plot_trajectory(game: AnyGame, trajectory: Trajectory[N], axes: Axes | None = None) -> Figure:
     """Draw a trajectory. Each segment has the colour of the learner's response to it.
 
     >>> game = pm.read_game("contract")
     >>> pm.plot_trajectory(game, pm.exploit(game).trajectory).get_label()
     'A trajectory along which the learner plays C, then B.'
     """
+    (game := as_game(game)).require_normal_form("a trajectory")
     states = as_matrix(trajectory.states, "the trajectory's states")
     responses = trajectory.fingerprint
     if len(states[0]) != game.m or not set(responses) <= set(range(game.n)) or not any(states[-1]):

@@ -11,7 +11,7 @@ from typing import TypeAlias
 from paretomenus.exact.linear import Vector, flatten, normalized, reshape, unit
 from paretomenus.exact.numbers import VectorLike, as_matrix, as_vector
 from paretomenus.exact.polytopes import extreme_points
-from paretomenus.games.game import Game
+from paretomenus.games.extensive_form import AnyGame, as_game
 from paretomenus.games.profiles import product
 from paretomenus.learners.informed.protocol import Algorithm, InformedLearner, build
 from paretomenus.learners.informed.state_digest import state_digest
@@ -31,7 +31,7 @@ Reached: TypeAlias = tuple[list[Vector], list[Vector]]
 
 
 def finite_horizon_menu(
-    algorithm: Algorithm, game: Game, horizon: int, moves: Iterable[VectorLike] | None = None
+    algorithm: Algorithm, game: AnyGame, horizon: int, moves: Iterable[VectorLike] | None = None
 ) -> Hull:
     """The menu of a deterministic algorithm, in exact arithmetic.
 
@@ -46,7 +46,7 @@ def finite_horizon_menu(
     >>> len(pm.finite_horizon_menu(leader, pm.Game([[1, 0], [0, 1]]), horizon=2).vertices)
     4
     """
-    game.require_normal_form()
+    (game := as_game(game)).require_normal_form()
     require_counts(horizon=horizon)
     fresh = partial(build, algorithm, game, horizon := int(horizon))
     if (start := fresh()) is fresh():  # The algorithm hands out one learner, so copies must play.
