@@ -181,6 +181,33 @@ def test_a_digest_follows_all_that_a_function_uses(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
+    "used",
+    [
+        "class C(typing.NamedTuple):\n a: int\n def f(self): return 1\nc = C(0)",
+        "c = collections.namedtuple('C', ['a1', 'b'])(0, 0)",
+        "c = collections.defaultdict(lambda: 1)",
+        "class C(collections.Counter): pass\nc = C()\nc.level = 1",
+        *(f"class C({base}):\n def f(self): return 1\nc = C()" for base in ("dict", "set", "list")),
+        "class C(fractions.Fraction):\n def f(self): return 1\nc = C()",
+        "class C(pm.Game):\n def f(self): return 1\nc = C([[0]])",
+        "class M(type):\n level = 1\nclass c(metaclass=M): pass",
+        "c = property(len, lambda self, value: 1)",
+        "c = [list, list, tuple][1]()",
+        "c = types.ModuleType('settings')\nc.level = 1",
+        "def c(): return globals()['level']\nlevel = 1",
+        "def c(): pass\nc.level = 1",
+    ],
+)
+def test_a_digest_sees_what_a_container_or_a_function_carries(used):
+    def digest_of(program):
+        imports = "import collections, fractions, types, typing, paretomenus as pm"
+        exec(f"{imports}\n{program}\ndef ask(game): return c", names := {"__name__": "__main__"})
+        return digest(names["ask"])
+
+    assert digest_of(used) == digest_of(used) != digest_of(used.replace("1", "2"))
+
+
+@pytest.mark.parametrize(
     ("question", "games", "cause"),
     [
         (lambda game: [1], GAMES, "game 0: expected True.*found a list"),

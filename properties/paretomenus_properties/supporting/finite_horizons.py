@@ -3,14 +3,16 @@
 import random
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import cycle, product
 from threading import current_thread
 from types import ModuleType, SimpleNamespace
 from typing import Any
 from unittest.mock import patch
 
+import flint
 import numpy as np
+import tqdm
 
 import paretomenus as pm
 from paretomenus import Game
@@ -180,6 +182,7 @@ def a_learner_may_keep_its_state_anywhere(draw: Draw) -> None:
     memories: list[Callable[[], Any]] = [
         *(lambda: SEEN, lambda: next(SEEN for _ in range(1)), lambda: Echo.shared, lambda: kept),
         *(lambda own=kept: own, lambda *, own=kept: own, lambda: lazy().kept),
+        *(cache(lambda: kept), lambda: globals()["SEEN"]),
         *(partial(getattr, holder, "kept") for holder in holders),
         partial(lambda cls: cls.kept(), type("Static", (), {"kept": staticmethod(lambda: kept)})),
         type("Called", (), {"__call__": lambda _: kept})(),
@@ -189,7 +192,8 @@ def a_learner_may_keep_its_state_anywhere(draw: Draw) -> None:
     for algorithm in in_turn(algorithms):
         assert_is_the_hull_of_the_transcripts(algorithm, SQUARE, 3)
     # A library's globals are no part of the state, so equal learners still share their work.
-    assert state_digest(current_thread) == state_digest(current_thread)
+    for library in current_thread, lambda: (flint.fmpq, tqdm.tqdm.write, vars(tqdm)):
+        assert state_digest((Echo, library)) == state_digest((Echo, library))
 
 
 @exact("lem-3.1", supporting=True)

@@ -20,6 +20,8 @@ from typing import IO
 
 import cloudpickle  # type: ignore[import-untyped]
 
+from paretomenus.support.parcels import Parcel
+
 HEADER_BYTES = 24
 """The log opens with three integers: how many runs have begun, and the round and player in hand."""
 NO_RUN, BUILDING = -1, 0
@@ -83,10 +85,10 @@ def current_player() -> int:
     return _counters[2]
 
 
-def receive_shared(parcel: bytes) -> None:
+def receive_shared(parcel: Parcel) -> None:
     global _shared
     with logged(None):
-        _shared = pickle.loads(parcel)
+        _shared = parcel.opened()
 
 
 def serve(log: str, shared: Sequence[object] = ()) -> None:

@@ -11,8 +11,10 @@ from traceback import extract_tb
 from types import ModuleType
 from typing import cast
 
+from paretomenus.blackbox.siblings import importing_from
 from paretomenus.playing.setting import Factory
 from paretomenus.support.errors import InputError
+from paretomenus.support.own_code import is_library_file
 
 _PACKAGE = Path(__file__).parents[1]
 
@@ -22,7 +24,7 @@ def load_learner(name: str) -> Factory:
     place, _, attribute = name.rpartition(":")
     if name.endswith(".py"):
         raise InputError(f"{name}: say which learner in it, as {name}:NAME")
-    module = _module(place or "paretomenus.learners", Path.cwd())
+    module = _module(place, Path.cwd()) if place else import_module("paretomenus.learners")
     try:
         factory = attrgetter(attribute)(module)
     except AttributeError:
@@ -39,9 +41,9 @@ def _module(place: str, folder: Path) -> ModuleType:
     is_file = place.endswith(".py")
     if is_file and not Path(place).is_file():
         raise InputError(f"{place}: no such file")
-    sys.path.append(str(Path(place).resolve().parent if is_file else folder))
+    home = Path(place).resolve().parent if is_file else folder
     try:
-        with redirect_stdout(sys.stderr):
+        with redirect_stdout(sys.stderr), importing_from(str(home)):
             return _run_file(place) if is_file else import_module(place)
     except (Exception, SystemExit) as error:
         raise InputError(f"{place}: loading it raised {describe(error)}") from None
@@ -61,6 +63,6 @@ def describe(error: BaseException) -> str:
     own = [
         f" ({path.name}, line {line})"
         for path, line in paths
-        if _PACKAGE not in path.parents and "site-packages" not in path.parts and path.is_file()
+        if _PACKAGE not in path.parents and not is_library_file(str(path)) and path.is_file()
     ]
     return f"{type(error).__name__}: {error}{own[-1] if own else ''}"

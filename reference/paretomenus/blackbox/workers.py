@@ -28,7 +28,9 @@ from paretomenus.blackbox import child
 from paretomenus.blackbox.runs import fatal_breach
 from paretomenus.support.budget import Budget
 from paretomenus.support.errors import InputError, OutOfTimeError, ParetoMenusError
+from paretomenus.support.own_code import Address
 from paretomenus.support.parallel import has_cluster, in_parallel
+from paretomenus.support.parcels import Parcel, StaleError
 from paretomenus.support.progress import progress
 
 Result = TypeVar("Result")
@@ -172,8 +174,9 @@ class Workers:
         self._count = jobs or min(cpu_count(), MAX_DEFAULT_JOBS)
         self._children: list[_Child] = []
         self._parcel: bytes | None = None
-        with suppress(Exception):  # Whatever cannot be pickled is inherited.
-            self._parcel = child.packed(partial(child.receive_shared, child.packed(shared, ())), ())
+        self._obstacle = ""
+        """Why there is no parcel."""
+        self._pack(frozenset())
         self._cluster_key = uuid4().hex if jobs != 1 and has_cluster() else None
 
     def __enter__(self) -> Self:
@@ -189,10 +192,11 @@ class Workers:
             return []
         requests, deadline = [child.packed(call, self.shared) for call in calls], self._deadline
         try:
-            if self._cluster_key and self._parcel:
+            while self._cluster_key and self._parcel:
                 work = partial(_call_on_this_machine, self._cluster_key, self._parcel, deadline)
-                replies = list(in_parallel(work, requests, label))
-                return [cast(Result, self._opened(reply)) for reply in replies]
+                with self._repacking():
+                    replies = list(in_parallel(work, requests, label))
+                    return [cast(Result, self._opened(reply)) for reply in replies]
             self._start()
             return cast(list[Result], self._exchange(requests, label))
         except BaseException as error:
@@ -240,18 +244,35 @@ class Workers:
     def _deadline(self) -> float:
         return time() + self.budget.remaining
 
+    def _pack(self, stale: frozenset[Address]) -> None:
+        with self._repacking():
+            self._parcel = pickle.dumps(partial(child.receive_shared, Parcel(self.shared, stale)))
+
+    @contextmanager
+    def _repacking(self) -> Iterator[None]:
+        """Whatever a process lacks is sent, and whatever cannot be sent is inherited."""
+        try:
+            yield
+        except StaleError as error:
+            self._pack(error.addresses)
+        except pickle.PicklingError as error:
+            self._parcel, self._obstacle = None, str(error)
+
     def _start(self) -> None:
         if self._children:
             return
         if self._parcel:
             self._children += [_Child() for _ in range(self._count)]
-            with suppress(ImportError, AttributeError):
+        while self._parcel:
+            with self._repacking():
                 self._exchange([self._parcel] * self._count, "starting")
                 return
         self.__exit__()
         if not hasattr(os, "fork"):
-            raise InputError("another process cannot load this learner; give it as FILE.py:NAME")
-        self._parcel = None
+            raise InputError(
+                f"another process cannot load this learner ({self._obstacle}); give it as "
+                "FILE.py:NAME"
+            )
         self._children += [_Child(self.shared) for _ in range(self._count)]
 
     def _exchange(self, requests: Sequence[bytes], label: str) -> list[object]:
@@ -270,6 +291,9 @@ class Workers:
         try:
             answers = [threads.submit(answer, number) for number in range(len(requests))]
             return [each.result() for each in progress(answers, label)]
+        except StaleError:
+            wait(answers)  # Every child must be idle before it gets the next parcel.
+            raise
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
 
@@ -289,7 +313,9 @@ def _call_on_this_machine(key: str, parcel: bytes, deadline: float, request: byt
         if key not in _on_this_machine:
             _close_on_this_machine()
             _on_this_machine[key] = _Child()
-            _on_this_machine[key].call(parcel, deadline)
+            succeeded, error = pickle.loads(_on_this_machine[key].call(parcel, deadline))
+            if not succeeded:
+                raise error
         return _on_this_machine[key].call(request, deadline)
     except BaseException:
         _close_on_this_machine()

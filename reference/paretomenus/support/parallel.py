@@ -5,11 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, TypeVar
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from joblib import Parallel, delayed
+from joblib import Parallel, cpu_count, delayed
 
 from paretomenus.support.errors import InputError, ParetoMenusError
+from paretomenus.support.own_code import Address
+from paretomenus.support.parcels import Parcel, StaleError
 from paretomenus.support.progress import progress
 
 if TYPE_CHECKING:
@@ -40,6 +43,28 @@ def in_parallel(
         yield from progress(results, label, len(tasks))
     except BrokenExecutor:
         raise ParetoMenusError("a worker process was killed, perhaps for lack of memory") from None
+
+
+def users_work_in_parallel(
+    work: Callable[[Task], Result], tasks: Sequence[Task], label: str, jobs: int | None = None
+) -> Iterator[Result]:
+    """`in_parallel` for work that holds the user's code, which runs as it stands here."""
+    if jobs == 1 or (not has_cluster() and (len(tasks) <= 1 or (jobs or cpu_count()) == 1)):
+        yield from in_parallel(work, tasks, label, 1)
+        return
+    done, stale = 0, frozenset[Address]()
+    while done < len(tasks):
+        sent = partial(_open_and_run, Parcel([work], stale))
+        try:
+            for result in in_parallel(sent, tasks[done:], label, jobs):
+                done += 1
+                yield result
+        except StaleError as error:
+            stale = error.addresses
+
+
+def _open_and_run(parcel: Parcel, task: object) -> Any:
+    return parcel.opened()[0](task)
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from paretomenus.games.extensive_form import AnyGame
 from paretomenus.learners.protocol import require_counts
 from paretomenus.support.errors import InputError, ParetoMenusError, naming
 from paretomenus.support.files import FilePath
-from paretomenus.support.parallel import in_parallel
+from paretomenus.support.parallel import users_work_in_parallel
 from paretomenus.sweeps.cells import WORDS, Value, as_cell, as_value
 from paretomenus.sweeps.digests import digest
 from paretomenus.sweeps.games import Named, OwnGames, games_of
@@ -75,7 +75,7 @@ def sweep(
         if header is None and ours:
             yield (header := layout.header)
         tasks = swept.tasks(first)
-        for index, cells in enumerate(in_parallel(work, tasks, "sweeping", jobs), first):
+        for index, cells in enumerate(users_work_in_parallel(work, tasks, "sweeping", jobs), first):
             if header is None:
                 yield (header := _header(keys, cells))
             yield [*layout.key(index), *_in_order(cells, header[len(keys) :], index)]
@@ -85,8 +85,9 @@ def sweep(
         header = next(lines)
         rows = (dict(zip(header, line, strict=True)) for line in islice(lines, swept.count))
         return _summed_up(name, ours, swept.shape, seed, header[len(keys) :], rows)
-    except PicklingError:
-        raise InputError(f"{name} cannot be sent to another process; pass jobs=1") from None
+    except PicklingError as error:
+        cause = f"{name} cannot be sent to another process ({error})"
+        raise InputError(f"{cause}; pass jobs=1") from None
 
 
 def _identified(question: str | Function, version: str | None) -> tuple[Question | None, str]:

@@ -14,7 +14,7 @@ from paretomenus.exact.polytopes import extreme_points
 from paretomenus.games.extensive_form import AnyGame, as_game
 from paretomenus.games.profiles import product
 from paretomenus.learners.informed.protocol import Algorithm, InformedLearner, build
-from paretomenus.learners.informed.state_digest import state_digest
+from paretomenus.learners.informed.state_digest import Unwritten, state_digest
 from paretomenus.learners.protocol import ROUNDING, require_counts
 from paretomenus.menus.menu import Hull
 from paretomenus.support.errors import InputError, TooLargeError
@@ -61,7 +61,7 @@ def finite_horizon_menu(
         if sifted + this_round * (horizon - t + 1) > MAX_PROFILES:
             raise TooLargeError(
                 f"at the rate of round {t}, {horizon:,} rounds reach over {MAX_PROFILES:,} "
-                f"profiles; {ELSEWHERE}"
+                f"profiles; {replayer.advice}"
             )
         sifted += this_round
         states = _play_round(replayer, states, allowed, t)
@@ -91,6 +91,7 @@ class _Replayer:
     def __init__(self, fresh: Callable[[], InformedLearner], n: int) -> None:
         self._fresh, self._n = fresh, n
         self._learner, self._shown = fresh(), list[Vector]()
+        self.advice = ELSEWHERE
 
     def play(self, past: list[Vector], x: Vector) -> tuple[Vector, object]:
         """The y that meets x after these moves, and the learner's state once it has seen x."""
@@ -104,7 +105,12 @@ class _Replayer:
             raise InputError(f"round {len(past) + 1}: the strategy is not {self._n} probabilities")
         self._learner.observe(x)
         self._shown = [*past, x]
-        return y, state_digest(self._learner)
+        if isinstance(state := state_digest(self._learner), Unwritten):
+            self.advice = (
+                "no two histories are merged, because the learner's state cannot be compared "
+                f"({state.cause}); {ELSEWHERE}"
+            )
+        return y, state
 
 
 def _play_round(
@@ -129,6 +135,6 @@ def _play_round(
             reached += [tuple(map(add, old, played)) for old in sums]
         if len(merged) > MAX_STATES:
             raise TooLargeError(
-                f"the learner has over {MAX_STATES:,} states by round {t}; {ELSEWHERE}"
+                f"there are over {MAX_STATES:,} states to follow by round {t}; {replayer.advice}"
             )
     return [(past, extreme_points(reached)) for past, reached in merged.values()]
