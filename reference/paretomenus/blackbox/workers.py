@@ -313,9 +313,10 @@ def _call_on_this_machine(key: str, parcel: bytes, deadline: float, request: byt
         if key not in _on_this_machine:
             _close_on_this_machine()
             _on_this_machine[key] = _Child()
-            succeeded, error = pickle.loads(_on_this_machine[key].call(parcel, deadline))
+            succeeded, _ = pickle.loads(reply := _on_this_machine[key].call(parcel, deadline))
             if not succeeded:
-                raise error
+                _close_on_this_machine()
+                return reply
         return _on_this_machine[key].call(request, deadline)
     except BaseException:
         _close_on_this_machine()

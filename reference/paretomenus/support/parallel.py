@@ -55,16 +55,20 @@ def users_work_in_parallel(
     done, stale = 0, frozenset[Address]()
     while done < len(tasks):
         sent = partial(_open_and_run, Parcel([work], stale))
-        try:
-            for result in in_parallel(sent, tasks[done:], label, jobs):
-                done += 1
-                yield result
-        except StaleError as error:
-            stale = error.addresses
+        for result in in_parallel(sent, tasks[done:], label, jobs):
+            if isinstance(result, StaleError):
+                stale = result.addresses
+                break
+            done += 1
+            yield result
 
 
 def _open_and_run(parcel: Parcel, task: object) -> Any:
-    return parcel.opened()[0](task)
+    try:
+        (work,) = parcel.opened()
+    except StaleError as error:
+        return error  # Dask would log a raised one as a failure.
+    return work(task)
 
 
 @contextmanager
