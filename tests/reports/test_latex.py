@@ -107,3 +107,26 @@ def test_the_tables_compile(contract, checked, tmp_path):
     ]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=120)
     assert done.returncode == 0, done.stdout
+
+
+def test_python_shows_the_names_that_the_command_does():
+    game = pm.read_game("contract")
+    named = pm.Game(game.learner, game.optimizer, ["no", "yes"], ["shirk", "low", "high"])
+    nsr, nr = pm.no_swap_regret_menu(named), pm.no_regret_menu(named)
+    for result in pm.exploit(named), pm.compare(nsr, nr), nr.value():
+        assert "high" in pm.as_latex(result)
+    arrays = [[[1, 0], [0, 2]], [[-1, 0], [0, -2]]]
+    players = pm.NormalFormGame.from_arrays(*arrays, players=["u_L", "Bob"])
+    for result in pm.solve(players, "swap"), pm.nash(players, 9), pm.learn(players, "swap", 9):
+        assert r"u\_L" in pm.as_latex(result) and "Bob" in pm.as_latex(result)
+
+
+def test_any_game_has_a_table():
+    assert all("tabular" in pm.as_latex(pm.read_game(name)) for name in ("kuhn", "chicken"))
+    assert "Player 3" in pm.as_latex(pm.NormalFormGame.from_arrays(*[[[[0]]]] * 3))
+
+
+def test_rows_that_wrap_count_towards_a_page():
+    game = pm.read_game("contract")
+    worded = pm.Game(game.learner, None, ["no contract", "full contract"], ["a", "b", "c"])
+    assert "longtable" in pm.as_latex(pm.no_regret_menu(worded))

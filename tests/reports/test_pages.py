@@ -1,6 +1,7 @@
 import html
 import re
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -161,3 +162,11 @@ def test_notebooks_show_results(oddly_named):
 def test_a_notebook_does_not_list_a_large_menu():
     game = pm.Game(np.random.default_rng(0).integers(-99, 99, (30, 30)))
     assert "Left out: the vertices" in words(pm.no_regret_menu(game)._repr_html_())
+
+
+def test_each_game_of_a_family_has_its_own_page(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(pm, "write_report", lambda _, output, __: Path(output).touch())
+    for cost in "0.25", "0.5", "1/4":
+        assert run("report", f"bertrand:2,cost1={cost}").exit_code == 0
+    assert len(list(tmp_path.glob("bertrand-2-*-report.html"))) == 3

@@ -15,7 +15,10 @@ from paretomenus.display.blocks import (
     Table,
     Text,
     WeightedPairs,
+    cell_text,
+    speller,
 )
+from paretomenus.exact.numbers import at_least, at_most
 
 LONG = Fraction(20011, 3407)
 
@@ -91,3 +94,24 @@ def test_an_answer_in_the_terminal_loads_nothing_that_draws():
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
     assert b"incomparable" in done.stdout
     assert not {b"matplotlib", b"jinja2"} & set(done.stdout.split())
+
+
+@pytest.mark.parametrize("offset", [10**6, 10**14, 10**40])
+def test_different_numbers_look_different(offset):
+    numbers = [offset + Fraction(k, 3) for k in (6, 7, 8)]
+    spelt = list(map(speller(numbers), numbers))
+    assert sorted({Fraction(text.lstrip("≈")) for text in spelt}) == [
+        Fraction(text.lstrip("≈")) for text in spelt
+    ]
+
+
+@pytest.mark.parametrize(
+    ("bound", "low", "high"),
+    [(Fraction(1, 6), "0.16", "0.17"), (-0.3656, "-0.37", "-0.36"), (0.1, "0.1", "0.1")],
+)
+def test_a_bound_is_rounded_outwards(bound, low, high):
+    assert (at_least(bound), at_most(bound)) == (low, high)
+
+
+def test_an_offset_hides_no_decimals_of_a_measurement():
+    assert [cell_text(x) for x in (1001.903, 1.90312, 1e20)] == ["1001.9", "1.903", "1e+20"]

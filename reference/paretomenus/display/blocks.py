@@ -9,9 +9,17 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import TYPE_CHECKING, Protocol, TypeAlias, runtime_checkable
 
-from paretomenus.exact.numbers import SHOWN_DIGITS, decimal_text, readable
+from paretomenus.exact.numbers import (
+    LEGIBLE,
+    SHOWN_DIGITS,
+    decimal_text,
+    float_text,
+    readable,
+    rounded,
+)
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -128,12 +136,19 @@ def cell_text(cell: object, shortened: bool = True) -> str:
     """A long fraction gives way to its decimal, or, if not `shortened`, stands beside it."""
     if isinstance(cell, Fraction):
         return readable(cell, shortened)
-    return f"{cell:.4g}" if isinstance(cell, float) else str(cell)
+    return float_text(cell) if isinstance(cell, float) else str(cell)
 
 
 def speller(neighbours: Iterable[object]) -> Callable[[object], str]:
-    """How to spell cells that are read together: all as fractions, or all as decimals."""
-    fractions = [cell for cell in neighbours if isinstance(cell, Fraction) and cell.denominator > 1]
+    """How to spell cells that are read together: all as fractions, or all as decimals.
+
+    Different numbers always look different.
+    """
+    numbers = {cell for cell in neighbours if isinstance(cell, Fraction)}
+    fractions = [cell for cell in numbers if cell.denominator > 1]
+    is_rounded = any(cell_text(cell).startswith("≈") for cell in numbers)
+    if is_rounded and _look_alike(numbers, SHOWN_DIGITS):
+        return _in_full if _look_alike(numbers, DIGITS) else partial(_in_decimals, digits=DIGITS)
     if len({"/" in cell_text(cell) for cell in fractions}) < 2:
         return cell_text
     are_bearable = all(abs(cell.numerator) * cell.denominator < BEARABLE for cell in fractions)
@@ -144,6 +159,10 @@ def speller(neighbours: Iterable[object]) -> Callable[[object], str]:
     )
 
 
+def _look_alike(numbers: set[Fraction], digits: int) -> bool:
+    return len({rounded(number, digits) for number in numbers}) < len(numbers)
+
+
 def is_short_decimal(number: Fraction) -> bool:
     return not decimal_text(number, DIGITS).startswith("≈")
 
@@ -152,7 +171,11 @@ def _in_fractions(cell: object) -> str:
     return str(cell) if isinstance(cell, Fraction) and cell.denominator > 1 else cell_text(cell)
 
 
-def _in_decimals(cell: object) -> str:
-    if not isinstance(cell, Fraction) or cell.denominator == 1:
+def _in_full(cell: object) -> str:
+    return str(cell) if isinstance(cell, Fraction) else cell_text(cell)
+
+
+def _in_decimals(cell: object, digits: int = SHOWN_DIGITS) -> str:
+    if not isinstance(cell, Fraction) or (cell.denominator == 1 and abs(cell) < LEGIBLE):
         return cell_text(cell)
-    return decimal_text(cell, DIGITS if is_short_decimal(cell) else SHOWN_DIGITS)
+    return decimal_text(cell, DIGITS if is_short_decimal(cell) else digits)

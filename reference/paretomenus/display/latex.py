@@ -4,7 +4,7 @@ Pictures are left out: `save_figure` writes them as PDF.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from paretomenus.display.blocks import (
@@ -22,8 +22,10 @@ from paretomenus.display.blocks import (
     cell_text,
 )
 
-ROWS_ON_A_PAGE = 20
+LINES_ON_A_PAGE = 20
 """A longer table breaks across pages, and needs the longtable package."""
+LETTERS_IN_A_LINE = 35
+"""About so many fit in a column that wraps."""
 ZEROS_SPELT = 6
 """An integer that ends in more zeros is written with a power of ten."""
 
@@ -71,7 +73,7 @@ def _block(block: Text | Code | Table) -> str:
 
 
 def _table(table: Table) -> str:
-    is_long = len(table.rows) > ROWS_ON_A_PAGE
+    is_long = sum(map(_lines, table.rows)) > LINES_ON_A_PAGE
     kind = "longtable" if is_long else "tabular"
 
     def spell(words: str) -> str:
@@ -100,6 +102,10 @@ def _table(table: Table) -> str:
         lines.append(" & ".join(map(spell, table.headers)) + rule)
     lines += [" & ".join(row) + r" \tabularnewline" for row in rows]
     return "\n".join([*lines, r"\hline", rf"\end{{{kind}}}}}"])
+
+
+def _lines(row: Sequence[object]) -> int:
+    return 1 + max(len(cell_text(cell)) for cell in row) // LETTERS_IN_A_LINE
 
 
 def _cell(cell: object) -> str:

@@ -85,6 +85,7 @@ def learn(
     return Learnt(
         checkpoints,
         stopped_by,
+        form.players,
         form.in_game_units(play.earned / play.rounds),
         play.seconds,
         play.gaps,

@@ -85,7 +85,15 @@ def nash(
     behaviour = tuple(p.behaviour(x) for p, x in zip(form.problems, strategies, strict=True))
     payoffs = form.in_game_units(rewards)
     return Nash(
-        checkpoints, stopped_by, payoffs, play.seconds, algorithm, strategies, behaviour, form.names
+        checkpoints,
+        stopped_by,
+        form.players,
+        payoffs,
+        play.seconds,
+        algorithm,
+        strategies,
+        behaviour,
+        form.names,
     )
 
 

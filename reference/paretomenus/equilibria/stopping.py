@@ -38,6 +38,7 @@ class Run(Displayed):
     checkpoints: tuple[Checkpoint, ...]
     """The gap as it went: at about 40 rounds in each power of ten, and at the last."""
     stopped_by: Reason
+    players: tuple[str, ...]
     payoffs: tuple[float, ...]
     seconds: float
     """The time of the iterations alone: no loading, compiling or measuring."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Set
-from decimal import Context, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 from numbers import Rational, Real
@@ -136,3 +136,24 @@ def decimal_text(number: Fraction, digits: int) -> str:
 def rounded(number: Fraction, digits: int) -> Decimal:
     context = Context(prec=digits)
     return context.normalize(context.divide(number.numerator, number.denominator))
+
+
+def at_least(bound: Fraction | float, digits: int = 2) -> str:
+    """A lower bound, rounded down so that it stays one."""
+    return _outwards(bound, Context(digits, ROUND_FLOOR))
+
+
+def at_most(bound: Fraction | float, digits: int = 2) -> str:
+    """An upper bound, rounded up so that it stays one."""
+    return _outwards(bound, Context(digits, ROUND_CEILING))
+
+
+def _outwards(bound: Fraction | float, context: Context) -> str:
+    near = context.normalize(context.divide(*as_fraction(bound).as_integer_ratio()))
+    return format(near, "f" if -5 < near.adjusted() < 2 * SHOWN_DIGITS else "e")
+
+
+def float_text(number: float, digits: int = 4) -> str:
+    """So many digits, and at least two decimals, so that a large offset hides no difference."""
+    whole = len(f"{abs(number):.0f}")
+    return f"{number + 0:.{max(digits, whole + 2) if whole < 2 * SHOWN_DIGITS else digits}g}"

@@ -1,7 +1,7 @@
 """The zero-sum value and the Stackelberg value."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 import numpy as np
@@ -22,6 +22,7 @@ from paretomenus.games.game import Game, PayoffsLike, Spaces
 from paretomenus.games.profiles import product
 from paretomenus.games.regions import best_commitment
 from paretomenus.games.replies import against_reply, best_replies, by_reply
+from paretomenus.support.notebook import Displayed
 from paretomenus.trees.programs import minimax_flows, strategy_variables
 from paretomenus.trees.strategies import continuation_values
 
@@ -41,7 +42,7 @@ class ZeroSum:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Outcome(Displayed):
     """The profile that the optimizer picks, and what each player gets there.
 
     >>> outcome = pm.no_regret_menu(pm.read_game("chicken")).value()
@@ -54,6 +55,8 @@ class Outcome:
     profile: Matrix
     complete: bool = True
     """False if the optimizer chose from only an inner bound of the menu."""
+    game: Game | None = field(default=None, compare=False, repr=False)
+    """The game, by whose names the actions are shown."""
 
     @classmethod
     def at(cls, profile: Matrix, game: Game, u: Matrix, complete: bool = True) -> "Outcome":
@@ -61,7 +64,7 @@ class Outcome:
         optimizer, learner = (
             total(profile[i][j] * payoffs[i][j] for i, j in played) for payoffs in (u, game.learner)
         )
-        return cls(optimizer, learner, profile, complete)
+        return cls(optimizer, learner, profile, complete, game)
 
 
 def minimax(u: Table[Fraction], spaces: Spaces) -> ZeroSum:

@@ -213,6 +213,7 @@ def _summed_up(
             map(Checkpoint, (each.round for each in longest.checkpoints), means(padded))
         ),
         stopped_by=reason,
+        players=fixture.form.players,
         payoffs=means([run.payoffs for run in runs]),
         seconds=sum(run.seconds for run in runs),
         gaps=means([run.gaps for run in runs]),

@@ -73,6 +73,7 @@ def play_seed(fixture: Fixture, seed: int, is_first: bool) -> SeededRun | None:
     return SeededRun(
         checkpoints=tuple(Checkpoint(each.round, each.gap) for each in play.readings),
         stopped_by=stopped_by,
+        players=fixture.form.players,
         payoffs=average.payoffs,
         seconds=play.seconds,
         gaps=play.gaps,

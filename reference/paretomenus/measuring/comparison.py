@@ -163,6 +163,7 @@ def measured_comparison(
         first_better_at=ahead,
         second_better_at=behind,
         complete=False,
+        game=game,
         doubt=doubt,
         horizon=horizon,
         leads=(leads[0], leads[1]),

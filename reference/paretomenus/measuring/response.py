@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from paretomenus.exact.linear import Matrix, flatten
-from paretomenus.exact.numbers import MatrixLike
+from paretomenus.exact.numbers import MatrixLike, float_text
 from paretomenus.games.extensive_form import AnyGame, as_game
 from paretomenus.games.game import Game
 from paretomenus.games.values import stackelberg
@@ -98,7 +98,7 @@ class Response(Displayed):
         return self.game.optimizer_payoffs()
 
     def __repr__(self) -> str:
-        earned = f"earns {self.optimizer:.4g} against {self.name}"
+        earned = f"earns {float_text(self.optimizer)} against {self.name}"
         return f"<a schedule that {earned} in {self.rounds:,} rounds>"
 
 

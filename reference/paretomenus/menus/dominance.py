@@ -1,7 +1,7 @@
 """Pareto dominance between polytopes (Definition 3.2), decided, with a witness each way."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import count, islice, pairwise
 from random import Random
@@ -58,6 +58,8 @@ class Comparison(Displayed):
     """False if either is only an inner bound: then nothing follows for the menu that it bounds."""
     optimizers: Optimizers = "bilinear"
     """The class of optimizers that the relation is about. In normal form there is only one."""
+    game: Game | None = field(default=None, compare=False, repr=False)
+    """The game, by whose names the actions are shown."""
 
 
 @runtime_checkable
@@ -89,7 +91,7 @@ def compare(first: Menu, second: Menu, optimizers: Optimizers = "bilinear") -> C
         ahead, behind = (
             u and leaves.matrix(u) for u in (seen.first_better_at, seen.second_better_at)
         )
-        return Comparison(seen.relation, ahead, behind, seen.complete, optimizers)
+        return Comparison(seen.relation, ahead, behind, seen.complete, optimizers, first.game)
     budget = Budget(DEFAULT_SECONDS)
     first, second = _searched(first, second, [first.game.optimizer, second.game.optimizer])
     while True:
@@ -99,7 +101,7 @@ def compare(first: Menu, second: Menu, optimizers: Optimizers = "bilinear") -> C
             break
         first, second = grown
     complete = first.complete and second.complete
-    return Comparison(relation_of(ahead, behind), ahead, behind, complete, optimizers)
+    return Comparison(relation_of(ahead, behind), ahead, behind, complete, optimizers, first.game)
 
 
 def relation_of(first_better_at: Matrix | None, second_better_at: Matrix | None) -> Relation:

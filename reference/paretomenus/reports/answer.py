@@ -7,7 +7,6 @@ from functools import cached_property
 from itertools import groupby
 
 from paretomenus.display.blocks import Block, Heading, Note, Text, speller
-from paretomenus.exact.numbers import SHOWN_DIGITS, rounded
 from paretomenus.games.game import Game
 from paretomenus.games.tree_game import TreeGame
 from paretomenus.games.values import Outcome, zero_sum
@@ -239,10 +238,7 @@ def _example(game: Game) -> str:
 
 
 def _spelt(*numbers: Fraction) -> dict[Fraction, str]:
-    """Figures are rounded only if that leaves different numbers different."""
     spell = speller(numbers)
-    if len({rounded(number, SHOWN_DIGITS) for number in numbers}) < len(set(numbers)):
-        spell = str
     return {number: spell(number).replace("-", "−") for number in numbers}
 
 

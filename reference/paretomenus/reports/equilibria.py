@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import paretomenus as pm
-from paretomenus.display.blocks import Block, Note, Picture, Table, Text
-from paretomenus.exact.numbers import readable
+from paretomenus.display.blocks import Block, Name, Note, Picture, Table, Text
+from paretomenus.exact.numbers import float_text, readable
 from paretomenus.formats.json_text import stamp
 
 if TYPE_CHECKING:
@@ -18,11 +18,13 @@ DECISIONS_SHOWN = 40
 DECIMALS_SHOWN = 4
 
 
-def describe_learning(run: "Learnt", players: Sequence[str], name: str = "gap") -> Iterator[Block]:
-    columns = zip(players, run.payoffs, run.gaps, run.algorithms, strict=True)
-    rows = [(player, f"{payoff:.6g}", f"{gap:.3g}", rule) for player, payoff, gap, rule in columns]
+def describe_learning(run: "Learnt", name: str = "gap") -> Iterator[Block]:
+    columns = zip(map(Name, run.players), run.payoffs, run.gaps, run.algorithms, strict=True)
+    rows = [
+        (player, float_text(payoff, 6), f"{gap:.3g}", rule) for player, payoff, gap, rule in columns
+    ]
     yield Table(["player", "payoff", "gap", "algorithm"], rows)
-    yield from describe_deviations(players, run.covers)
+    yield from describe_deviations(run.players, run.covers)
     yield from _convergence(run, name)
 
 
@@ -36,11 +38,15 @@ def learning_record(run: "Learnt", deviations: str) -> dict[str, object]:
     }
 
 
-def describe_nash(run: "Nash", players: Sequence[str]) -> Iterator[Block]:
-    payoffs = [f"{payoff:.6g}" for payoff in run.payoffs]
+def describe_nash(run: "Nash") -> Iterator[Block]:
+    players = list(map(Name, run.players))
+    payoffs = [float_text(payoff, 6) for payoff in run.payoffs]
     yield Table(["player", "payoff"], list(zip(players, payoffs, strict=True)))
     rows = [
-        (f"{player}, at {name or number}" if len(names) > 1 else player, _mixture(actions, mix))
+        (
+            Name(f"{player}, at {name or number}") if len(names) > 1 else player,
+            _mixture(actions, mix),
+        )
         for player, names, own in zip(players, run.names, run.behaviour, strict=True)
         for number, ((name, actions), mix) in enumerate(zip(names, own, strict=True))
     ]
@@ -56,7 +62,8 @@ def nash_record(run: "Nash") -> dict[str, object]:
     return _run_record("nash", run) | details
 
 
-def describe_solution(solved: "Solved", players: Sequence[str]) -> Iterator[Block]:
+def describe_solution(solved: "Solved") -> Iterator[Block]:
+    players = list(map(Name, solved.form.players))
     rows = [
         [drawn.probability, *map(_pure_strategy, solved.form.names, solved.actions(drawn))]
         for drawn in solved.distribution
@@ -105,18 +112,19 @@ def describe_deviations(players: Sequence[str], covers: Sequence[str]) -> list[T
     return [Text(f"Deviations of {player}: {words}.") for player, words in pairs]
 
 
-def _mixture(actions: Sequence[str], probabilities: Sequence[float]) -> str:
+def _mixture(actions: Sequence[str], probabilities: Sequence[float]) -> Name:
     """Actions whose probability rounds to 0 are left out."""
     rounded = zip(actions, (round(p, DECIMALS_SHOWN) for p in probabilities), strict=True)
-    return ", ".join(f"{action}: {p:g}" for action, p in rounded if p)
+    return Name(", ".join(f"{action}: {p:g}" for action, p in rounded if p))
 
 
 def _pure_strategy(
     names: Sequence[tuple[str, Sequence[str]]], actions: Sequence[int | None]
-) -> str:
+) -> Name:
     """An information set or an action without a name goes by its number."""
-    return ", ".join(
+    choices = (
         (f"{name or number}: " if len(names) > 1 else "") + (labels[action] or str(action))
         for number, ((name, labels), action) in enumerate(zip(names, actions, strict=True))
         if action is not None
     )
+    return Name(", ".join(choices))

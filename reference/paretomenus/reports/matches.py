@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 import paretomenus as pm
-from paretomenus.display.blocks import Block, Note, Picture, Table, Text
+from paretomenus.display.blocks import Block, Name, Note, Picture, Table, Text
+from paretomenus.exact.numbers import float_text
 from paretomenus.games.sequence_form import SequenceForm
 from paretomenus.matches.results import STRETCHES, Match, SeededRun, Spread, Stretch
 from paretomenus.reports.equilibria import describe_deviations, learning_record
@@ -28,7 +29,7 @@ NOISE = 1e-12
 def describe_match(match: Match) -> Iterator[Block]:
     players = match.form.players
     learners = zip(players, match.algorithms, match.kinds, strict=True)
-    rows = [[player, name, KINDS[kind]] for player, name, kind in learners]
+    rows = [[Name(player), Name(name), KINDS[kind]] for player, name, kind in learners]
     measured = list(match.runs[0].regrets)
     for name in measured:
         for row, spread in zip(rows, match.spreads(_per_round(name)), strict=True):
@@ -59,13 +60,13 @@ def _nash_gap_in(stretch: str) -> Callable[[SeededRun], float]:
 
 def _with_spread(spread: Spread, digits: int) -> str:
     varies = spread.sd > NOISE * abs(spread.mean)
-    return f"{spread.mean + 0:.{digits}g}" + (f" ± {spread.sd:.2g}" if varies else "")
+    return float_text(spread.mean, digits) + (f" ± {spread.sd:.2g}" if varies else "")
 
 
 def _stretch_rows(match: Match) -> list[list[str]]:
     payoffs = zip(*(match.spreads(_payoffs_in(name)) for name in STRETCHES), strict=True)
     rows = [
-        [f"payoff of {player}", *(_with_spread(spread, 4) for spread in own)]
+        [Name(f"payoff of {player}"), *(_with_spread(spread, 4) for spread in own)]
         for player, own in zip(match.form.players, payoffs, strict=True)
     ]
     gaps = (_with_spread(match.spread(_nash_gap_in(name)), 3) for name in STRETCHES)
@@ -80,7 +81,10 @@ def _strategies(match: Match) -> Table:
     ):
         mixes = np.array([stretch.strategies[player] for stretch in run.stretches.values()])
         rows += [
-            [f"{name}: {actions[action]}", *(f"{p + 0:.3f}" for p in mixes[:, action].clip(0))]
+            [
+                Name(f"{name}: {actions[action]}"),
+                *(f"{p + 0:.3f}" for p in mixes[:, action].clip(0)),
+            ]
             for action in most_played(mixes.max(axis=0))
         ]
     whole = sum(problem.size - 1 for problem in match.form.problems) == len(rows)
@@ -107,13 +111,13 @@ def _seeds(match: Match) -> Table:
 
 
 def _listed(payoffs: Sequence[float]) -> str:
-    return ", ".join(f"{payoff:.4g}" for payoff in payoffs)
+    return ", ".join(map(float_text, payoffs))
 
 
 def _commonest(form: SequenceForm, joint: Floats) -> str:
     profile = np.unravel_index(joint.argmax(), joint.shape)
     actions = (points[0][1][action] for points, action in zip(form.names, profile, strict=True))
-    return f"{', '.join(actions)} ({joint.max():.0%})"
+    return Name(f"{', '.join(actions)} ({joint.max():.0%})")
 
 
 def _conclusion(match: Match) -> str:

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import paretomenus as pm
-from paretomenus.display.blocks import Block, Note, Picture, Table, Text
+from paretomenus.display.blocks import Block, Name, Note, Picture, Table, Text
+from paretomenus.exact.numbers import at_least, at_most, float_text
 from paretomenus.exploitation.exploit import Exploitation
 from paretomenus.games.game import Game
 from paretomenus.measuring import goals
@@ -127,8 +128,8 @@ def describe_value(found: Response) -> Iterator[Block]:
     yield Picture(lambda: pm.plot_response(found))
     if chosen is not found.best:
         yield Text(
-            f"Near ties go to the learner. The best schedule found earns {found.optimizer:.4g}, "
-            f"and leaves the learner {found.learner:.4g}."
+            f"Near ties go to the learner. The best schedule found earns "
+            f"{float_text(found.optimizer)}, and leaves the learner {float_text(found.learner)}."
         )
     yield from _describe_schedule(found.game, chosen, "The schedule")
     yield from map(Note, notes(found.sample))
@@ -168,8 +169,8 @@ def describe_menu(menu: MeasuredMenu) -> Iterator[Block]:
     )
     if gap is not None:
         sentence += (
-            f" What was reached comes within {gap:.2g} of every point there, and lies at most "
-            f"{round(overshoot or 0, 6):.2g} outside."
+            f" What was reached comes within {at_most(gap)} of every point there, and lies at most "
+            f"{at_most(round(overshoot or 0, 9))} outside."
         )
     yield Text(sentence)
     yield from _describe_floors(menu.sample)
@@ -236,11 +237,11 @@ def describe_comparison(comparison: MeasuredComparison, *compared: Menu) -> Iter
     witnesses = comparison.first_better_at, comparison.second_better_at
     for name, u, lead in zip(names, witnesses, comparison.leads, strict=True):
         if u and lead:
-            game = compared[0].game if compared else Game(u)
+            game = comparison.game or Game(u)
             better, worse = map(_in_places(game), lead[:2])
             caption = (
                 f"{name} gives the learner about {better} instead of {worse} against this u_O, a "
-                f"lead of {lead.least:.2g} or more"
+                f"lead of {at_least(lead.least)} or more"
             )
             yield from describe_matrix(u, game.rows, game.columns, caption=caption)
     if compared:
@@ -269,7 +270,8 @@ def _floors(sample: Sample) -> dict[str, float]:
 
 def _describe_floors(sample: Sample) -> Iterator[Block]:
     """Each floor that was seen, and how large a one could hide under a regret that falls."""
-    floors, last = _floors(sample), _horizon_records(sample)[-1]
+    floors, spread = _floors(sample), goals.spread(sample.game.learner)
+    last = {kind: spread * getattr(sample.regrets[-1], kind) for kind in KINDS}
     for kind in KINDS:
         if floors[kind]:
             words = kind.replace("_", " ")
@@ -278,8 +280,8 @@ def _describe_floors(sample: Sample) -> Iterator[Block]:
     if vanishing := [kind for kind in KINDS if sample.vanishes(kind) and last[kind]]:
         kind = vanishing[-1]
         yield Note(
-            f"No floor of {kind.replace('_', ' ')} was seen. One below {last[kind]:.2g} a round, "
-            "the most that was found at the last horizon, is not ruled out."
+            f"No floor of {kind.replace('_', ' ')} was seen. One below {at_most(last[kind])} a "
+            "round, the most that was found at the last horizon, is not ruled out."
         )
 
 
@@ -357,7 +359,7 @@ def _regret_table(sample: Sample, distances: dict[str, list[float]]) -> Table:
 def _in_places(game: Game) -> Callable[[float], str]:
     """A payoff, rounded to about a ten-thousandth of the range of u_L."""
     places = PLACES + 1 - round(np.log10(goals.spread(game.learner) or 1))
-    return lambda payoff: f"{round(payoff, places) + 0:.6g}"
+    return lambda payoff: float_text(round(payoff, places), 6)
 
 
 def _profile(game: Game, reached: Reached) -> str:
@@ -367,4 +369,5 @@ def _profile(game: Game, reached: Reached) -> str:
 
 def _mixture(weights: ArrayLike, names: Sequence[str], term: str, between: str) -> str:
     rounded = zip(np.round(np.asarray(weights), PLACES).tolist(), names, strict=True)
-    return between.join(term.format(weight=f"{w:g}", name=name) for w, name in rounded if w > 0)
+    terms = (term.format(weight=f"{w:g}", name=name) for w, name in rounded if w > 0)
+    return Name(between.join(terms))

@@ -12,8 +12,8 @@ from paretomenus.measuring.response import Response
 from paretomenus.menus.menu import Menu
 from paretomenus.menus.no_regret import no_regret_menu
 from paretomenus.menus.no_swap_regret import no_swap_regret_menu
-from paretomenus.reports.labels import drawable, short
-from paretomenus.reports.menu_plots import LOOKS, OTHER_LOOKS, plot_menus, symbol
+from paretomenus.reports.labels import drawable, short, typeset
+from paretomenus.reports.menu_plots import LOOKS, OTHER_LOOKS, plot_menus
 from paretomenus.support.budget import BRIEF_SECONDS
 
 
@@ -47,7 +47,7 @@ def plot_response(found: Response, axes: Axes | None = None) -> Figure:
         level = axes.axhline(
             float(value), color=LOOKS[menu.name][0], lw=1 + 1.5 * depth, zorder=2 - depth / 10
         )
-        entries.append((level, f"on {symbol(menu.name)}: {short(value, 4)}"))
+        entries.append((level, f"on {typeset(menu.name)}: {short(value, 4)}"))
         axes.update_datalim([(found.rounds, float(value))])
     axes.margins(y=0.06)
     axes.set(xscale="log", xlabel="horizon T", ylabel="optimizer's payoff")

@@ -187,11 +187,6 @@ def _draw_outline(
     return sample
 
 
-def symbol(name: str) -> str:
-    """One of the names in `KINDS`, typeset."""
-    return typeset(name)
-
-
 def _kind(menu: Menu) -> str | None:
     if menu.name not in KINDS:
         return None
@@ -203,6 +198,6 @@ def _kind(menu: Menu) -> str | None:
 
 def _name(menu: Menu, index: int) -> str:
     if kind := _kind(menu):
-        return f"{symbol(menu.name)} ({kind})"
+        return f"{typeset(menu.name)} ({kind})"
     name = drawable(menu.name, f"menu {index + 1}")
     return name if menu.complete else f"{name} (inner bound)"

@@ -208,7 +208,7 @@ def _exploit(found: Findings, menu: Menu) -> Iterator[Block]:
     found.choices.setdefault(MB, Outcome.at(result.profile, game, u, complete=False))
     found.mean_based_upper = result.upper
     yield Text("The first three figures are the optimizer's payoffs per round.")
-    yield from describe_exploitation(result, game)
+    yield from describe_exploitation(result)
     if not result.is_closed:
         yield Note("The bounds have not met. `exploit --seconds` can search for longer.")
     yield from map(Note, mean_based_notes(game))

@@ -6,6 +6,7 @@ import paretomenus as pm
 from paretomenus.display.blocks import Block, Note, Picture, Table, Text, speller
 from paretomenus.exact.linear import Matrix
 from paretomenus.exact.numbers import readable
+from paretomenus.exploitation.menu import BracketedOutcome
 from paretomenus.formats.json_text import stamp
 from paretomenus.formats.menus import named_profile, vertex_table
 from paretomenus.games.game import Game
@@ -27,6 +28,7 @@ CELLS_LISTED = 144
 """A description lists no vertices of a hull of more points, a longer list, or a larger game."""
 
 WITHOUT_A_LIST = "Try `menu`; `value` and `pareto` need no list."
+INNER_BOUND = "This concerns an inner bound. The whole menu may give another answer."
 RELATIONS = {
     "dominates": "{} dominates {}.",
     "dominated": "{} is dominated by {}.",
@@ -80,6 +82,16 @@ def describe_value(outcome: Outcome, menu: Menu, name: str) -> Iterator[Block]:
     yield Picture(lambda: pm.plot_menus(menu))
 
 
+def describe_outcome(outcome: Outcome) -> Iterator[Block]:
+    profile = named_profile(outcome.game or Game(outcome.profile), outcome.profile)
+    payoffs = [("optimizer", outcome.optimizer), ("learner", outcome.learner)]
+    yield Table([], [*payoffs, ("profile", profile)])
+    if isinstance(outcome, BracketedOutcome):
+        yield Note(outcome.note)
+    elif not outcome.complete:
+        yield Note(INNER_BOUND)
+
+
 def value_record(outcome: Outcome) -> dict[str, object]:
     return {
         "optimizer": outcome.optimizer,
@@ -110,12 +122,12 @@ def describe_comparison(comparison: Comparison, *menus: Menu) -> Iterator[Block]
             caption = f"{names[side]} gives the learner {more} instead of {less} against this u_O"
         else:
             caption = f"{names[side].capitalize()} gives the learner more against this u_O"
-        game = menus[0].game if menus else Game(u)  # A game without names numbers its actions.
+        game = menus[0].game if menus else comparison.game or Game(u)
         yield from describe_matrix(u, game.rows, game.columns, caption=caption)
     if menus:
         yield Picture(lambda: pm.plot_comparison(menus[0], menus[1], comparison))
     elif not comparison.complete:
-        yield Note("This concerns an inner bound. The whole menu may give another answer.")
+        yield Note(INNER_BOUND)
 
 
 def comparison_record(comparison: Comparison) -> dict[str, object]:

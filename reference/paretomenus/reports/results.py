@@ -8,7 +8,9 @@ from paretomenus.equilibria.learn import Learnt
 from paretomenus.equilibria.nash import Nash
 from paretomenus.equilibria.solve import Solved
 from paretomenus.exploitation.exploit import Exploitation
-from paretomenus.games.game import Game
+from paretomenus.games.extensive_form import AnyGame, as_game
+from paretomenus.games.normal_form import NormalFormGame
+from paretomenus.games.values import Outcome
 from paretomenus.matches.results import Match
 from paretomenus.menus.design import Design
 from paretomenus.menus.dominance import Comparison
@@ -44,13 +46,16 @@ def describe(result: object) -> Iterable[Block]:
         return result.describe()
     if isinstance(result, measured.Measurement):
         return measured.describe(result)
+    if isinstance(result, AnyGame):
+        is_table = isinstance(result, NormalFormGame)
+        return games.describe_game(result if is_table else as_game(result))
     return _describe_computed(result)
 
 
 def _describe_computed(result: object) -> Iterable[Block]:
     match result:
-        case Game():
-            return games.describe_game(result)
+        case Outcome():
+            return menus.describe_outcome(result)
         case Menu(game=game) if game.m * game.n > menus.CELLS_LISTED:
             return menus.describe_vertices(result, menus.few_vertices(result))
         case Menu():
@@ -70,11 +75,10 @@ def _describe_computed(result: object) -> Iterable[Block]:
 
 
 def _describe_equilibrium(result: Learnt | Nash | Solved) -> Iterable[Block]:
-    players = [f"Player {number}" for number, _ in enumerate(result.payoffs, start=1)]
     if isinstance(result, Match):
         return matches.describe_match(result)
     if isinstance(result, Learnt):
-        return equilibria.describe_learning(result, players)
+        return equilibria.describe_learning(result)
     if isinstance(result, Nash):
-        return equilibria.describe_nash(result, players)
-    return equilibria.describe_solution(result, players)
+        return equilibria.describe_nash(result)
+    return equilibria.describe_solution(result)

@@ -111,6 +111,6 @@ def command(
 
     with running_clock("learning"):
         run = pm.learn(game, deviations, rounds, gap, time_limit=time_limit, algorithm=algorithm)
-    description = describe_learning(run, game.players, deviations)
+    description = describe_learning(run, deviations)
     show(description, learning_record(run, deviations), as_json, plot)
     equilibria.report_shortfall(run, gap)

@@ -43,5 +43,5 @@ def command(
     game = as_full_game(with_opponent(game), learner)
     with running_clock("solving"):
         run = nash(game, rounds, gap, time_limit=time_limit, algorithm=algorithm)
-    show(describe_nash(run, game.players), nash_record(run), as_json, plot)
+    show(describe_nash(run), nash_record(run), as_json, plot)
     equilibria.report_shortfall(run, gap)

@@ -1,5 +1,6 @@
 """`paretomenus report`."""
 
+import re
 from pathlib import Path
 
 import click
@@ -28,9 +29,17 @@ def command(source: str, reading: Reading, output: str | None, as_json: bool) ->
 
     The page needs no network and no other file. It says what it leaves out of a large game.
     """
-    output = output or f"{Path(source).stem}-report.html"
+    output = output or f"{_stem(source)}-report.html"
     reserve(output)
     title = click.format_filename(source, shorten=True)
     game = reading.game(source)
     pm.write_report(game, output, title)
     show([Code(f"Wrote {click.format_filename(output)}")], {"output": output}, as_json)
+
+
+def _stem(source: str) -> str:
+    """A workbook's sheet, or a family's settings, is kept, so that each game has its own page."""
+    name, colon, choice = source.rpartition(":")
+    if not colon or Path(source).exists():
+        return Path(source).stem
+    return "-".join([Path(name).stem, *re.findall(r"[\w.=+-]+", choice)])

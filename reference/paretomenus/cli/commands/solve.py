@@ -31,4 +31,4 @@ def command(
     from paretomenus.reports.equilibria import describe_solution, solution_record
 
     solved = pm.solve(game, deviations, time_limit)
-    show(describe_solution(solved, game.players), solution_record(solved, deviations), as_json)
+    show(describe_solution(solved), solution_record(solved, deviations), as_json)
