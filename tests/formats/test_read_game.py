@@ -77,3 +77,14 @@ def test_info_without_an_optimizer(file, run, run_json):
     assert (facts["uniform_payoffs"], facts["zero_sum_value"]) == ([None, "1/2"], "1/2")
     assert facts["stackelberg"] is None
     assert "not unique" in run("info", path).stdout
+
+
+def test_numbers_that_name_actions_keep_their_form(file):
+    game = pm.read_game(file("g.json", '{"learner": [[1], [2]], "rows": [9.99, 100], "rounds": 5}'))
+    assert game.rows == ("9.99", "100")
+
+
+def test_a_belief_is_matched_to_the_game_by_its_names(file):
+    entry = '[{"weight": 1, "optimizer": [[4, 5, 6], [1, 2, 3]], "rows": ["Y", "N"]}]'
+    belief = pm.read_belief(pm.read_game("contract"), file("b.json", entry))
+    assert belief.optimizers == (((1, 2, 3), (4, 5, 6)),)

@@ -8,7 +8,7 @@ import pytest
 from openpyxl import Workbook
 
 import paretomenus as pm
-from paretomenus.formats import table_files
+from paretomenus.formats import table_files, workbooks
 from paretomenus.support.errors import TooLargeError
 
 NAMED = pm.Game([[7, "1/10"], [2, -6]], rows="UD", columns="AB")
@@ -64,10 +64,11 @@ def test_the_limits_hold_in_every_format(tmp_path, file, monkeypatch):
     np.save(tmp_path / "g.npy", np.zeros((3, 3)))
     book = workbook(tmp_path / "g.xlsx", S=CELLS)
     monkeypatch.setattr(table_files, "MAX_PAYOFFS", 8)
+    monkeypatch.setattr(workbooks, "MAX_PAYOFFS", 8)
     for path in tmp_path / "g.npy", book, file("g.md", "x" * (2**20 + 1)):
         with pytest.raises(TooLargeError):
             pm.read_game(path)
-    monkeypatch.setattr(table_files, "MAX_FILE_BYTES", book.stat().st_size)
+    monkeypatch.setattr(workbooks, "MAX_FILE_BYTES", book.stat().st_size)
     with pytest.raises(TooLargeError, match="once unpacked"):
         pm.read_game(book)
 

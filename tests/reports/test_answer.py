@@ -61,7 +61,7 @@ def test_the_figures_are_those_of_the_vertices():
 def test_payoffs_that_round_alike_are_told_apart():
     game = pm.read_game("contract")
     text = answer(pm.Game(np.array(game.learner) + 10**9, game.optimizer))
-    assert "earns 1000000000, where a no-swap-regret learner earns 6000000001/6" in text
+    assert "earns 1000000000, where a no-swap-regret learner earns ≈1000000000.17" in text
 
 
 def test_with_two_actions_the_kind_does_not_matter():

@@ -148,8 +148,8 @@ def test_notebooks_show_results(oddly_named):
         (pm.pareto_optimality(mb), "A menu that dominates it learner swap regret vertex"),
         (pm.exploit(oddly_named), "lower 7/3 what the schedule below earns"),
         (pm.learn(oddly_named, "external", rounds=30), "after 30 rounds"),
-        (pm.nash(pm.Game(oddly_named.learner), rounds=30), "player strategy Player 1"),
-        (pm.solve(oddly_named, "swap"), "probability Player 1 Player 2"),
+        (pm.nash(pm.Game(oddly_named.learner), rounds=30), "player strategy optimizer"),
+        (pm.solve(oddly_named, "swap"), "probability optimizer learner"),
         (pm.design(oddly_named, [(1, oddly_named.optimizer)]), "The learner expects"),
         (pm.sweep("dominated", (2, 2), 3, jobs=1), "3 random 2 × 2 games, seed 0"),
     ]:

@@ -38,6 +38,10 @@ HEADING = re.compile(
 TOTAL = re.compile(r"(?i)((grand|row|col\w*|sub)[ _]?)?(totals?|summe|sum|average|avg|mean|σ)\W*")
 
 
+class Numeric(str):
+    """A cell that its file holds as a number. A point in it is the decimal mark."""
+
+
 def is_word(cell: str) -> bool:
     """Whether the cell is text, and neither a number nor a damaged one."""
     if not cell.isascii():  # ½ and ² count as digits. A letter such as 一 does only on its own.
@@ -87,7 +91,7 @@ def number_reader(cells: Collection[str], usual_mark: str) -> Callable[[str], Fr
 
 def _readings(cell: str) -> dict[str, str]:
     """For each decimal mark that makes the cell a number, that number without its decoration."""
-    if _LONG_DECIMAL.fullmatch(cell):
+    if isinstance(cell, Numeric) or _LONG_DECIMAL.fullmatch(cell):
         return {".": cell}
     text, readings = cell.translate(_TIDY).removesuffix("%").strip(), {}
     if vulgar := _VULGAR.fullmatch(text):

@@ -10,7 +10,7 @@ from fractions import Fraction
 from reprlib import repr as abridged
 from typing import Any
 
-from paretomenus.exact.numbers import as_matrix
+from paretomenus.exact.numbers import MAX_DIGITS, as_matrix, decimal_text
 from paretomenus.formats.json_text import check_format, parse_json, stamp
 from paretomenus.games.bayesian import bayesian_game
 from paretomenus.games.extensive_form import ExtensiveFormGame
@@ -47,7 +47,17 @@ def _bayesian(value: dict[str, Any]) -> ExtensiveFormGame:
         [json.dumps([value["types"], value["actions"]], ensure_ascii=False, default=str)],
         "types and actions",
     )
-    return bayesian_game(value["types"], value["actions"], value["payoffs"], value.get("prior"))
+    types, actions = _as_typed(value["types"]), _as_typed(value["actions"])
+    return bayesian_game(types, actions, value["payoffs"], value.get("prior"))
+
+
+def _as_typed(names: Any) -> Any:
+    """A number in a list of names, such as the price 9.99, keeps its decimal form."""
+    if isinstance(names, dict):
+        return {key: _as_typed(own) for key, own in names.items()}
+    if isinstance(names, list):
+        return [decimal_text(x, MAX_DIGITS) if isinstance(x, Fraction) else x for x in names]
+    return names
 
 
 def _record(value: object, needed: str, keys: tuple[str, ...] = KEYS) -> dict[str, Any]:
@@ -56,7 +66,8 @@ def _record(value: object, needed: str, keys: tuple[str, ...] = KEYS) -> dict[st
     check_format(record, "game")
     missing = [key for key in keys if key not in record]
     for key in record:
-        if key not in keys and (meant := get_close_matches(key[:20].lower().strip(), missing)):
+        meant = get_close_matches(key[:20].lower().strip(), missing, cutoff=0.7)
+        if meant and key not in keys:
             raise InputError(f'unknown key {abridged(key)}; did you mean "{meant[0]}"?')
     if needed not in record:
         raise InputError(f'the key "{needed}" is missing')
@@ -74,7 +85,7 @@ def stored_names(record: Mapping[str, Any]) -> tuple[list[str] | None, list[str]
         if not isinstance(names, list) or not all(isinstance(x, str | Fraction) for x in names):
             raise InputError(f"{key}: expected a list of names")
         _require_text(names, key)
-    return record.get("rows"), record.get("columns")
+    return _as_typed(record.get("rows")), _as_typed(record.get("columns"))
 
 
 def json_game_text(game: Game) -> str:

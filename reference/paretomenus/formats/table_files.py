@@ -1,23 +1,21 @@
 """The files that hold a table. A library turns each into rows of cells, or into a matrix."""
 
 import re
-import warnings
 from codecs import BOM_UTF8
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
-from zipfile import ZipFile
 
-from paretomenus.formats.cells import halves, is_number, is_word
+from paretomenus.formats.cells import is_word
 from paretomenus.formats.csv_rows import Rows, split_rows
 from paretomenus.formats.gambit import MAX_PAYOFFS
 from paretomenus.formats.grid import Words, find_grid
+from paretomenus.formats.limits import opening, require_within
 from paretomenus.formats.table import CHOICES, read_table
+from paretomenus.formats.workbooks import sheet_grid
 from paretomenus.games.game import Game
-from paretomenus.support.errors import InputError, TooLargeError, naming
-from paretomenus.support.files import MAX_FILE_BYTES, FilePath, read_text
+from paretomenus.support.errors import InputError, naming
+from paretomenus.support.files import FilePath, read_text
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -54,7 +52,7 @@ def read_table_file(source: FilePath, layout: Words, shape: tuple[int, int] | No
                 raise InputError(f"the layout says {min(unmet)}, but an array holds payoffs alone")
             return _array(path)
         if ending == ".xlsx":
-            return read_table(find_grid(_sheet(path, sheet), ".", layout), layout, shape)
+            return read_table(sheet_grid(path, sheet, layout), layout, shape)
         if ending == ".md":
             rows, has_header = _markdown(text)
             grid = find_grid(rows, ".", layout)._replace(has_header=has_header)
@@ -71,98 +69,37 @@ def parse_csv(text: str, layout: Words = (), shape: tuple[int, int] | None = Non
     return read_table(find_grid(*split_rows(text), layout), layout, shape)
 
 
-@contextmanager
-def _opening(path: Path, kind: str) -> Iterator[None]:
-    """A damaged file can make a library raise anything."""
-    try:
-        _require_within(path.stat().st_size, MAX_FILE_BYTES, "bytes")
-        with warnings.catch_warnings(action="ignore"):
-            yield
-    except InputError:
-        raise
-    except Exception as error:
-        cause = getattr(error, "strerror", None)
-        raise InputError(cause or f"it cannot be read as {kind}: {error}") from None
-
-
-def _require_within(size: int, limit: int, unit: str) -> None:
-    if size > limit:
-        raise TooLargeError(f"it is past the limit of {limit:,} {unit}")
-
-
 def _array(path: Path) -> Game:
     """Mapping the file checks its size before anything is read, and never loads a pickle."""
     from numpy.lib.format import open_memmap
 
-    with _opening(path, "an array of numbers"):
+    with opening(path, "an array of numbers"):
         array = open_memmap(path, mode="r")
     if array.ndim != 2 or array.dtype.kind not in "iuf":
         raise InputError(f"expected a matrix, found {array.dtype} of shape {array.shape}")
-    _require_within(max(array.size, len(array)), MAX_PAYOFFS, "cells")
+    require_within(max(array.size, len(array)), MAX_PAYOFFS, "cells")
     return Game(array)
-
-
-def _sheet(path: Path, name: str | None) -> Rows:
-    with _opening(path, "a workbook"):
-        with ZipFile(path) as archive:
-            unpacked = sum(part.file_size for part in archive.infolist())
-        _require_within(unpacked, MAX_FILE_BYTES, "bytes, once unpacked")
-        sheets, formulas = _sheets(path, name, computed=True), _sheets(path, name, computed=False)
-    if name is not None and name not in sheets:
-        raise InputError(f"it has no sheet {name!r}")
-    with_digits = [title for title, rows in sheets.items() if _has_numbers(rows)]
-    if len(with_digits) > 1:
-        choices = " or ".join(f"{path}:{title}" for title in with_digits)
-        raise InputError(f"ambiguous: several sheets hold numbers; write {choices}")
-    title = next(iter(with_digits or sheets), "")
-    for line, row in formulas.get(title, {}).items():
-        for column, (formula, value) in enumerate(zip(row, sheets[title][line], strict=True), 1):
-            if formula and not value and '""' not in formula:
-                cause = "this formula was never computed; open the workbook and save it"
-                raise InputError(f"line {line}, column {column}: {cause}")
-    return sheets.get(title, {})
-
-
-def _has_numbers(rows: Rows) -> bool:
-    return any(is_number(cell) or halves(cell) for row in rows.values() for cell in row)
-
-
-def _sheets(path: Path, name: str | None, computed: bool) -> dict[str, Rows]:
-    from openpyxl import load_workbook
-
-    sheets: dict[str, Rows] = {}
-    cells = 0
-    with closing(load_workbook(path, read_only=True, data_only=computed)) as book:
-        for sheet in book.worksheets:
-            if sheet.title == name or (name is None and sheet.sheet_state == "visible"):
-                sheet.reset_dimensions()  # The size that a sheet states may be wrong.
-                rows = sheets[sheet.title] = {}
-                for line, values in enumerate(sheet.values, start=1):
-                    _require_within(cells := cells + len(values) + 1, MAX_PAYOFFS, "cells")
-                    if values:
-                        rows[line] = ["" if x is None else str(x).strip() for x in values]
-    return sheets
 
 
 def _markdown(text: str) -> tuple[Rows, bool]:
     """The cells of the page's table, without their emphasis, and whether it has a header."""
     from markdown_it import MarkdownIt
 
-    _require_within(len(text), MAX_MARKDOWN_CHARACTERS, "characters")
+    require_within(len(text), MAX_MARKDOWN_CHARACTERS, "characters")
     lines, tokens = text.split("\n"), MarkdownIt().enable("table").parse(text)
     if (count := sum(token.type == "table_open" for token in tokens)) > 1:
         raise InputError(f"ambiguous: it holds {count} tables; give each its own file")
     if not count:  # Without a header and its rule, or inside a fence, it is plain text.
         return split_rows(text)[0], False
     rows: Rows = {}
-    for opening, token in pairwise(tokens):
-        if opening.type == "tr_open" and opening.map:
-            row = rows[line := opening.map[0] + 1] = []
+    for before, token in pairwise(tokens):
+        if before.type == "tr_open" and before.map:
+            row = rows[line := before.map[0] + 1] = []
             written = re.split(r"(?<!\\)\|", lines[line - 1].strip(" >").strip("|"))
-        elif opening.type in ("th_open", "td_open"):
+        elif before.type in ("th_open", "td_open"):
             with naming(f"line {line}, column {len(row) + 1}"):
                 row.append(_plain(token))
-        elif opening.type == "tr_close" and len(written) > len(row):
+        elif before.type == "tr_close" and len(written) > len(row):
             raise InputError(f"line {line}: this row has more cells than the header")
     return rows, any(next(iter(rows.values())))
 

@@ -162,6 +162,8 @@ def literal(matrix: Matrix) -> str:
 def _names(names: Iterable[str] | None, count: int, kind: str) -> tuple[str, ...]:
     if names is None:
         return numbered(count)
+    if isinstance(names, set | frozenset):
+        raise InputError(f"{kind}: a set has no order; give a list")
     listed = names if isinstance(names, Unnamed) else tuple(map(str, names))
     if len(listed) != count:
         raise InputError(f"{kind}: {len(listed)} names for {count} actions")

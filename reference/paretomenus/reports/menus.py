@@ -8,7 +8,7 @@ from paretomenus.exact.linear import Matrix
 from paretomenus.exact.numbers import readable
 from paretomenus.exploitation.menu import BracketedOutcome
 from paretomenus.formats.json_text import stamp
-from paretomenus.formats.menus import named_profile, vertex_table
+from paretomenus.formats.menus import named_profile, names_record, vertex_table
 from paretomenus.games.game import Game
 from paretomenus.games.values import Outcome
 from paretomenus.menus.design import Design
@@ -156,9 +156,8 @@ def optimality_record(verdict: Optimality) -> dict[str, object]:
     better = None
     if verdict.dominated_by:
         vertices = in_time(verdict.dominated_by.vertices)
-        better = stamp("menu") | {
-            "vertices": [[list(map(str, row)) for row in v] for v in vertices]
-        }
+        better = stamp("menu") | names_record(verdict.dominated_by.game)
+        better["vertices"] = [[list(map(str, row)) for row in v] for v in vertices]
     return {
         "optimal": verdict.optimal,
         "reason": verdict.reason,
