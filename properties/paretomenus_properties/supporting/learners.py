@@ -5,12 +5,13 @@ from fractions import Fraction
 from functools import partial
 from itertools import product
 from math import isclose, log, sqrt
+from unittest.mock import patch
 
 import numpy as np
 
 from paretomenus import learners, play
 from paretomenus.kernels.weights import decay
-from paretomenus.learners import ENTROPY, FTRL, QUADRATIC, Regulariser, ftrl_bound
+from paretomenus.learners import ENTROPY, FTRL, QUADRATIC, Regulariser, ftrl_bound, solver
 from paretomenus.learners.regret_matching import regret_matching, regret_matching_plus
 from paretomenus.playing.history import History
 from paretomenus.statements.section_2 import mean_based_violation, regularised_leader
@@ -222,6 +223,18 @@ def the_solver_agrees_with_each_closed_form_however_long_the_lead(draw: Draw) ->
             spread, sensitivity = spread_and_sensitivity(regulariser, n)
             assert isclose(ftrl_bound(n, 8, solved), 4 * sqrt(spread * sensitivity))
             assert isclose(ftrl_bound(n, 8, solved, steepness), spread + 4 * sensitivity)
+
+
+@simulated("def-2.3", supporting=True)
+def the_solver_passes_kinks_in_single_weights() -> None:
+    """R = ‖y‖²/2 + 0.3·‖y − c‖₁ is built to be best at y, whose heaviest weight is at its kink."""
+    y, c = np.array([0.4, 0.3, 0.2, 0.1]), np.array([0.4, 0.2, 0.3, 0.1])
+    kinked = Regulariser(lambda z: float(z @ z / 2 + 0.3 * abs(z - c).sum()))
+    scores = y + 0.3 * np.array([0.5, 1, -1, -0.5])
+    for start in c, y + np.array([0, 1, -1, 0]) / 100:
+        assert abs(kinked.maximiser(scores, 1, start) - y).max() <= 2e-6
+        with patch.object(solver, "_proposal", lambda _gains, _value, z: z):
+            assert abs(kinked.maximiser(scores, 1, start) - y).max() <= 2e-6
 
 
 def _steeper(plain: Regulariser, factor: float) -> Regulariser:

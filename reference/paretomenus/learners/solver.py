@@ -2,10 +2,12 @@
 
 SLSQP only proposes, since it stops short when an action trails by much or R is steep. A strategy is
 returned once no action gains by trading `STEP` of weight with the heaviest. For a smooth convex R
-that is the condition for a maximum.
+that is the condition for a maximum. The heaviest may sit at a kink, so the action that most wants
+more weight must not gain from the one that most wants less. That settles kinks in single weights.
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, minimize, minimize_scalar
@@ -25,8 +27,8 @@ def maximise(gains: Floats, value: Value, start: Floats) -> Floats:
     y = np.maximum(start, LEAST_WEIGHT)
     for _ in range(MOST_PASSES):
         y = _proposal(gains, value, y / y.sum())
-        trades = [_trade(gains, value, y, j) for j in range(len(y))]
-        if not any(trades):
+        trades = [_trade(gains, value, y, j, int(y.argmax())) for j in range(len(y))]
+        if not any(trades) and not _trade(gains, value, y, *_keenest(gains, value, y)):
             return y
     raise InputError("regulariser: no maximiser was found; if it is convex, give its closed_form")
 
@@ -47,21 +49,34 @@ def _proposal(gains: Floats, value: Value, y: Floats) -> Floats:
     return moved if loss(y[free]) > loss(found * mass / found.sum()) else y
 
 
-def _trade(gains: Floats, value: Value, y: Floats, j: int) -> bool:
-    """If a step gains, share the weight of j and the heaviest action in the best way, in place."""
-    if j == (heaviest := int(y.argmax())):
+def _keenest(gains: Floats, value: Value, y: Floats) -> list[int]:
+    """The actions that lose least by taking a step from the heaviest, and by giving it one."""
+    heaviest, actions = y.argmax(), np.eye(len(y))
+
+    def loss(step: float, j: int) -> float:
+        moved = y + step * (actions[j] - actions[heaviest])
+        is_allowed = j != heaviest and moved[j] > 0
+        return value(moved) - float(gains[j] - gains[heaviest]) * step if is_allowed else np.inf
+
+    return [min(range(len(y)), key=partial(loss, step)) for step in (STEP, -STEP)]
+
+
+def _trade(gains: Floats, value: Value, y: Floats, j: int, k: int) -> bool:
+    """If a step gains, share the weight of the two actions in the best way, in place."""
+    if j == k:
         return False
-    mass, moved = y[j] + y[heaviest], y.copy()
+    mass, moved = y[j] + y[k], y.copy()
 
     def loss(weight: float) -> float:
-        moved[j], moved[heaviest] = weight, mass - weight
-        return value(moved) - float((gains[j] - gains[heaviest]) * weight)
+        moved[j], moved[k] = weight, mass - weight
+        return value(moved) - float((gains[j] - gains[k]) * weight)
 
     now = loss(y[j])
-    steps = (weight for weight in (y[j] - STEP, y[j] + STEP) if weight > 0)
+    steps = [weight for weight in (y[j] - STEP, y[j] + STEP) if 0 < weight < mass]
     if not any(loss(weight) < now - NOISE * (1 + abs(now)) for weight in steps):
         return False
     bounds = LEAST_WEIGHT, mass - LEAST_WEIGHT
-    best = minimize_scalar(loss, bounds=bounds, options={"xatol": LEAST_WEIGHT}).x
-    y[j], y[heaviest] = best, mass - best
+    found = minimize_scalar(loss, bounds=bounds, options={"xatol": LEAST_WEIGHT}).x
+    best = min(found, *steps, key=loss)  # Beside a kink, a step may do better.
+    y[j], y[k] = best, mass - best
     return True
