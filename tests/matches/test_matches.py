@@ -275,3 +275,37 @@ def test_time_ends_a_match_with_what_was_played(run, mine):
 def test_bad_requests_are_refused(run, words, cause):
     done = run("learn", *words.split())
     assert done.exit_code == 2 and cause in done.stderr
+
+
+COORDINATION = pm.Game([[1, 0], [0, 1]], [[1, 0], [0, 1]])
+
+
+class Coin:
+    def __init__(self, n_actions, horizon, seed=0):
+        self.random, self.actions = np.random.default_rng(seed), np.eye(n_actions)
+
+    def strategy(self):
+        return self.random.choice(self.actions)
+
+    def observe(self, payoffs):
+        pass
+
+
+def test_seeds_reach_a_learner_through_informed_and_a_bandit_without_one():
+    plain, wrapped, bandit = (
+        learn(COORDINATION, rounds=30, players=each, seeds=3)
+        for each in (Coin, pm.informed(Coin), lambda n, horizon: Exp3(n, horizon))
+    )
+    assert wrapped.payoffs == plain.payoffs and plain.payoffs[0] < 0.8
+    assert bandit.runs_differ and bandit.payoffs[0] < 0.9
+
+
+def test_learners_that_ignore_their_seeds_are_not_taken_for_independent():
+    def fixed(n_actions, horizon):
+        return Coin(n_actions, horizon)
+
+    for game, settings in (COORDINATION, None), (pm.read_game("kuhn"), ["local", None]):
+        with pytest.raises(pm.InputError, match="argument `seed`"):
+            learn(game, rounds=9, players=[fixed, "cfr" if settings else fixed], settings=settings)
+    [note] = learn(COORDINATION, rounds=9, players=[Coin, fixed], seeds=2).notes
+    assert "player 2" in note and "argument `seed`" in note

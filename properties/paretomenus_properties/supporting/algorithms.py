@@ -7,6 +7,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 import paretomenus as pm
+from paretomenus.playing.setting import Setting
 from paretomenus_properties.harness import Draw, generator, in_turn, meets, simulated
 from paretomenus_properties.oracles.requests import Bystander
 from paretomenus_properties.statements.section_3 import handshake_error
@@ -32,6 +33,12 @@ def an_informed_learner_sees_what_each_action_earns_on_a_scale_of_one(draw: Draw
             learner.observe(x)
             rewards = (x @ u / (abs(u).max() or 1)).astype(float)
             assert abs(rewards - notes[-1]).max() <= 1e-14 and learner.strategy() == [len(notes)]
+
+    # A seed goes on to a learner that takes one, which otherwise keeps its own.
+    seeded = pm.informed(lambda n, horizon, seed=9: Bystander(notes, n, seed))  # type: ignore[misc]
+    for factory, seed, noted in (seeded, 0, 0), (seeded, None, 9), (algorithm, 5, 3):
+        Setting(game.spaces[1], "opponent", game).player(factory, 3, seed)
+        assert notes[-1] == noted
 
 
 @simulated("def-H.5", cases=["it reads the game"], share=0.2, supporting=True)

@@ -1,5 +1,6 @@
 """What short runs tell of a learner before anything is measured: its kind, and if it is random."""
 
+import os
 import random
 from collections.abc import Iterator
 from dataclasses import replace
@@ -36,21 +37,48 @@ def is_randomised(learner: BlackBox, script: Script) -> bool:
     seeds = script.seed, script.seed, script.seed + 1
     first, again, reseeded = (follow(learner, replace(script, seed=s)).strategies for s in seeds)
     if np.allclose(first, again):
-        return not np.allclose(again, reseeded) or _uses_a_generator(learner, script)
+        return not np.allclose(again, reseeded) or bool(_draws(learner, script))
     # Play that does not repeat comes from a generator out of our reach, or from shared state.
-    return bool(np.isin([first, again], (0, 1)).all()) or _uses_a_generator(learner, script)
+    return bool(np.isin([first, again], (0, 1)).all() or _draws(learner, script))
 
 
-def _uses_a_generator(learner: BlackBox, script: Script) -> bool:
-    def global_states() -> object:
-        return random.getstate(), str(np.random.get_state(legacy=False))  # noqa: NPY002
+def ignores_seed(learner: BlackBox, script: Script) -> bool:
+    """Whether it draws, and yet another seed changes neither its draws nor its play."""
+    scripts = script, replace(script, seed=script.seed + 1)
+    if set.isdisjoint(*(_states_when_built(learner, each) for each in scripts)):
+        return False
+    draws, other_draws = (_draws(learner, each) for each in scripts)
+    plays = (follow(learner, each).strategies for each in scripts)
+    return bool(draws) and draws == other_draws and np.array_equal(*plays)
 
+
+def _states_when_built(learner: BlackBox, script: Script) -> set[str]:
     with watched(script, script.seed, lambda _: script):
         player = script.setting.player(learner.factory, script.horizon, script.seed)
-        before = global_states()
+        return _global_states() | set(map(_state, _generators(player.learner, DEPTH, set())))
+
+
+def _draws(learner: BlackBox, script: Script) -> set[str]:
+    """The last state of each generator from which it draws."""
+    with watched(script, script.seed, lambda _: script):
+        player = script.setting.player(learner.factory, script.horizon, script.seed)
+        before = _global_states()
         play_against(player, script.moves, len(script.moves), child.logged_rounds)
         held = _generators(player.learner, DEPTH, set())
-        return global_states() != before or not all(map(_is_as_seeded, held))
+        return _global_states() - before | {_state(g) for g in held if not _is_as_seeded(g)}
+
+
+def _global_states() -> set[str]:
+    return {str(random.getstate()), str(np.random.get_state(legacy=False))}  # noqa: NPY002
+
+
+def _state(generator: Generator) -> str:
+    if isinstance(generator, np.random.Generator):
+        return str(generator.bit_generator.state)
+    if isinstance(generator, np.random.RandomState):
+        return str(generator.get_state(legacy=False))
+    is_stateless = isinstance(generator, random.SystemRandom)
+    return str(os.urandom(16) if is_stateless else generator.getstate())
 
 
 def _is_as_seeded(generator: Generator) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from paretomenus.blackbox import child
 from paretomenus.blackbox.adversaries import legal_moves
-from paretomenus.blackbox.inspection import is_randomised
+from paretomenus.blackbox.inspection import ignores_seed, is_randomised
 from paretomenus.blackbox.runs import BlackBox, BreachError, Script, follow, watched
 from paretomenus.blackbox.starts import MAX_ACTIONS, with_actions
 from paretomenus.playing.loop import play_against, repeat
@@ -31,8 +31,9 @@ SIBLING_SEEDS, LEAST_INFLUENCE, STANDARD_ERRORS = 24, 0.1, 6
 
 def probe(learner: BlackBox, settings: Sequence[Setting], seed: int) -> BlackBox:
     """The learner, now known to be randomised or not. A broken protocol raises `BreachError`."""
-    first, *others = (script for setting in settings for script in _scripts(setting, seed))
-    learner = replace(learner, randomised=is_randomised(learner, first))
+    first, *others = (script for setting in settings for script in first_scripts(setting, seed))
+    if is_randomised(learner, first):
+        learner = replace(learner, randomised=True, ignores_seed=ignores_seed(learner, first))
     if message := sharing(learner, first):
         raise BreachError(message, first)
     for script in others:
@@ -40,7 +41,7 @@ def probe(learner: BlackBox, settings: Sequence[Setting], seed: int) -> BlackBox
     return learner
 
 
-def _scripts(setting: Setting, seed: int) -> Iterator[Script]:
+def first_scripts(setting: Setting, seed: int) -> Iterator[Script]:
     """Random moves for each number of actions, and then rounds in which all actions tie."""
     random, any_size = np.random.default_rng(seed), isinstance(setting.space, Simplex)
     any_size &= setting.game is None

@@ -26,6 +26,10 @@ HINTS: dict[type[BaseException], str] = {
     "observe(payoffs), or with act() and observe(action, payoff).",
 }
 HINTS[AttributeError] = HINTS[TypeError]
+NEEDS_SEED = "it draws the same numbers whatever the seed; give it an argument `seed`, and use that"
+
+onlookers: list[Callable[[Adversary, Sequence[History]], None]] = []
+"""Each is shown every run of a learner that does not vary, and every mean that is taken of runs."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,13 @@ class BlackBox:
     """A class or function, or its name as `load_learner` takes it."""
     adapter: Callable[[Factory], Factory] | None = None
     randomised: bool = False
+    ignores_seed: bool = False
+    """It draws, but the same numbers in every run. So its runs have no mean to estimate."""
+
+    @property
+    def varies(self) -> bool:
+        """Whether other seeds give other runs."""
+        return self.randomised and not self.ignores_seed
 
     @property
     def factory(self) -> Factory:
@@ -130,18 +141,26 @@ def face(learner: BlackBox, adversary: Adversary, horizon: int, seed: int) -> Hi
 
     with watched(occasion, seed, so_far):
         player = setting.player(learner.factory, horizon, seed)
-        return play_against(player, opponent, horizon, child.logged_rounds)
+        history = play_against(player, opponent, horizon, child.logged_rounds)
+    if not learner.varies:
+        show_onlookers(adversary, [history])
+    return history
+
+
+def show_onlookers(adversary: Adversary, histories: Sequence[History]) -> None:
+    for onlooker in onlookers:
+        onlooker(adversary, histories)
 
 
 def runs(
     learner: BlackBox, adversary: Adversary, horizon: int, seeds: range
 ) -> Iterator[tuple[int, History]]:
-    """A run for each seed, or just one if the learner is deterministic.
+    """A run for each seed, or just one if the seed changes nothing.
 
     The paper's optimizer fixes its sequence in advance. So an adversary that reacts to a randomised
     learner only rehearses, and the moves that it made then meet fresh seeds.
     """
-    if not learner.randomised:
+    if not learner.varies:
         yield seeds[0], face(learner, adversary, horizon, seeds[0])
         return
     _seed_generators(seeds.stop)

@@ -13,7 +13,7 @@ from typing import TypeVar
 import numpy as np
 
 from paretomenus.blackbox import inspection
-from paretomenus.blackbox.runs import BlackBox, BreachError
+from paretomenus.blackbox.runs import NEEDS_SEED, BlackBox, BreachError
 from paretomenus.blackbox.workers import Workers
 from paretomenus.checks.adapters import ADAPTERS
 from paretomenus.equilibria.learn import count_options, sets_within_reach
@@ -69,6 +69,7 @@ def play_match(
     try:
         with Workers(shared, budget, processes) as workers:
             entrants = list(map(partial(_entrant, workers, form), range(len(boxes)), boxes, named))
+            _require_independent(form, entrants)
             kept_back = min(WINDING_UP_SECONDS, WINDING_UP_SHARE * budget.remaining)
             fixture = Fixture(
                 form,
@@ -127,12 +128,31 @@ def _entrant(
             kind = workers.call(look, "starting")
         except BreachError as breach:
             raise InputError(breach.message) from None
-        if setting == seats.LOCAL:
-            if kind != "full":
-                raise InputError("only a learner on the simplex, with full feedback, can be local")
-            return seats.Entrant(learner, seats.LOCAL)
-        seats.require_room(form, player, kind)
-        return seats.Entrant(learner, kind)
+        if setting == seats.LOCAL and kind != "full":
+            raise InputError("only a learner on the simplex, with full feedback, can be local")
+        entrant = seats.Entrant(learner, seats.LOCAL if setting == seats.LOCAL else kind)
+        seats.require_room(form, player, entrant.kind)
+        with suppress(BreachError):  # The match itself names a fault, with its seed and round.
+            if workers.call(
+                partial(seats.ignores_seed, form, player, entrant, actions), "starting"
+            ):
+                return replace(entrant, learner=replace(learner, ignores_seed=True))
+        return entrant
+
+
+def _ignoring_seeds(form: SequenceForm, entrants: Sequence[seats.Entrant]) -> list[str]:
+    """The seat of each learner that ignores its seed, once for each copy of it."""
+    names = []
+    for player, entrant in enumerate(entrants):
+        if entrant.learner.ignores_seed:
+            copies = (form.problems[player].widths > 1).sum() if entrant.kind == seats.LOCAL else 1
+            names += [seat_name(form, player, entrant.learner.name)] * int(copies)
+    return names
+
+
+def _require_independent(form: SequenceForm, entrants: Sequence[seats.Entrant]) -> None:
+    if len(names := _ignoring_seeds(form, entrants)) > 1:
+        raise InputError(f"{names[0]}: {NEEDS_SEED}; otherwise learners may draw in step")
 
 
 def _measured(form: SequenceForm, deviations: str) -> list[str]:
@@ -183,6 +203,8 @@ def _play_seeds(workers: Workers, seeds: range, may_skip: bool, fixture: Fixture
         if not ended(runs[0]):
             done = f"in the first seed, after {runs[0].rounds:,} of {fixture.horizon:,} rounds"
         notes.append(f"Time ran out {done}.")
+    for name in _ignoring_seeds(fixture.form, fixture.entrants):
+        notes.append(f"No figure is a mean over the draws of {name}: {NEEDS_SEED}.")
     return _summed_up(fixture, runs, reason, [*notes, *_remarks(runs)])
 
 

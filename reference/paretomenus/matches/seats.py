@@ -14,8 +14,10 @@ from typing import cast
 
 import numpy as np
 
-from paretomenus.blackbox import child
-from paretomenus.blackbox.runs import BlackBox
+from paretomenus.blackbox import child, inspection
+from paretomenus.blackbox.adversaries import legal_moves
+from paretomenus.blackbox.protocol import ROUNDS
+from paretomenus.blackbox.runs import BlackBox, Script
 from paretomenus.deviations.base import TreeDeviations
 from paretomenus.deviations.learners import OverPureStrategies
 from paretomenus.equilibria.learn import ALGORITHMS, BLUM_MANSOUR_LIMIT, own_learner
@@ -45,6 +47,16 @@ class Entrant:
     learner: BlackBox
     kind: str
     """One of `playing.setting.KINDS`, or `LOCAL`."""
+
+
+def ignores_seed(form: SequenceForm, player: int, entrant: Entrant, n_actions: int) -> bool:
+    """Whether the learner would draw the same numbers in every seat and run."""
+    setting = Setting(form.problems[player])
+    if entrant.kind != "tree":
+        game = copy(game_seen_by(form, player)) if entrant.kind == "opponent" else None
+        setting = Setting(Simplex(n_actions), entrant.kind.replace(LOCAL, "full"), game)
+    moves = legal_moves(setting, np.zeros((ROUNDS, setting.move_size)))
+    return inspection.ignores_seed(entrant.learner, Script(setting, ROUNDS, 0, moves))
 
 
 def spawned_seeds(seed: int, count: int) -> list[int]:

@@ -1,6 +1,7 @@
 """The learning algorithm of Section 2, which knows its game."""
 
 from collections.abc import Callable
+from inspect import signature
 from typing import Any, Protocol, TypeAlias, TypeVar
 
 import numpy as np
@@ -56,10 +57,17 @@ class Informed:
 def informed(factory: LearnerFactory) -> Algorithm:
     """Turn a game-agnostic learner into an algorithm for `play_game`.
 
-    The learner sees what each of its actions earns under u_L, scaled into [−1, 1].
+    The learner sees what each of its actions earns under u_L, scaled into [−1, 1]. If it has an
+    argument called `seed`, it gets the seed of a check or a match.
 
     >>> algorithm = pm.informed(pm.learners.FollowTheLeader)
     >>> pm.play_game(algorithm, pm.Game([[0, 5]]), [[1], [1]]).strategies[-1]
     array([0., 1.])
     """
-    return lambda game, horizon: Informed(factory(game.n, horizon), learner_rewards(game))
+
+    def informed_learner(game: Game, horizon: int, seed: int | None = None) -> Informed:
+        is_seeded = seed is not None and "seed" in signature(factory).parameters
+        seeded = {"seed": seed} if is_seeded else {}
+        return Informed(factory(game.n, horizon, **seeded), learner_rewards(game))
+
+    return informed_learner
