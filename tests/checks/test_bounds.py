@@ -7,11 +7,14 @@ import pytest
 import paretomenus as pm
 from paretomenus.blackbox.runs import BlackBox
 from paretomenus.blackbox.starts import tight
+from paretomenus.checks import bound_search
 from paretomenus.checks.bound_search import Ratios
 from paretomenus.checks.bounds import Bound
+from paretomenus.checks.check import _Check
 from paretomenus.checks.tournament import Contestant
 from paretomenus.learners import FollowTheLeader, FollowThePerturbedLeader, Hedge, hedge_bound
 from paretomenus.playing.setting import Setting
+from paretomenus.support.errors import OutOfTimeError
 from paretomenus.trees.spaces import Simplex
 
 
@@ -93,3 +96,77 @@ def test_a_bound_that_is_too_tight_is_blamed_and_not_the_learner():
     found = report.claims["no-regret"]
     assert found.verdict == "fails" and "look at the bound" in found.witness.trace.suggestion
     assert report.games[0].optimal
+
+
+@pytest.fixture
+def brief(monkeypatch):
+    """The bound's own search is cut down to the known constructions."""
+    for name, value in {"families": lambda _: [], "SIZES": (), "MOST_ACTIONS": 2}.items():
+        monkeypatch.setattr(bound_search, name, value)
+
+
+@pytest.fixture
+def no_games(monkeypatch):
+    monkeypatch.setattr(_Check, "_play", lambda *_: None)
+
+
+def test_the_runs_of_the_other_searches_count_against_the_bound(brief, no_games):
+    """Only the search for the claims plays 512 rounds."""
+    found = judged(Hedge, lambda n, horizon: 10**6 if horizon != 512 else 5, horizon=4096)
+    script = found.witness.script
+    played = pm.play(lambda n, _: Hedge(n, script.horizon), script.moves)
+    assert found.verdict == "fails" and script.horizon == 512 and played.regret > 5
+
+
+def test_the_runs_on_a_game_count_against_the_bound(brief):
+    found = judged(Hedge, lambda n, horizon: 10**6 if horizon < 4096 else 5, horizon=256)
+    assert found.verdict == "fails" and found.witness.script.setting.game
+    assert found.witness.replay(BlackBox(Hedge)).fails
+
+
+def test_the_long_run_counts_against_the_bound_with_several_jobs(brief, no_games):
+    def only_the_long_run(history):
+        is_it = history.payoffs.shape == (300, 12) and history.payoffs[:240, -1].min() == 1
+        return -999 if is_it and history.payoffs[240:, 0].min() == 1 else 10**6
+
+    options = {"jobs": 2, "seconds": 3600, "horizon": 300, "game": "chicken"}
+    report = pm.check_learner(Hedge, bounds={"no-regret": only_the_long_run}, **options)
+    assert report.claims["no-regret"].verdict == "fails"
+
+
+def test_a_bound_is_tested_up_to_the_horizon_that_is_asked_for(monkeypatch, brief, no_games):
+    monkeypatch.setattr(bound_search, "LONGEST", 256)
+    found = judged(Hedge, lambda n, horizon: 10**6 if horizon < 600 else 5, horizon=600)
+    assert found.verdict == "fails" and found.bound.greatest.horizon == 600
+
+
+def noisy_hedge(n_actions, horizon, seed):
+    share = 1 + 0.1 * np.random.default_rng(seed).random()
+    return Hedge(n_actions, horizon, share / sqrt(horizon))
+
+
+def test_a_long_mean_refutes_a_bound_once_fresh_seeds_confirm_it(monkeypatch, brief, no_games):
+    monkeypatch.setattr(bound_search, "WIDE_HORIZON", 64)
+    found = judged(noisy_hedge, lambda n, horizon: 10**6 if horizon < 256 else 5, horizon=256)
+    assert found.verdict == "fails" and "its mean regret" in found.reason
+
+
+def test_a_learner_that_ignores_its_seed_is_not_failed_in_the_mean(brief, no_games):
+    found = judged(lambda n, T: FollowThePerturbedLeader(n, T, 0), "sqrt(T)/9", horizon=256)
+    assert found.verdict == "inconclusive" and "argument `seed`" in found.reason
+
+
+def test_a_learner_that_knows_its_game_is_held_to_rewards_and_told_so(brief, no_games):
+    game, bounds = pm.Game([[100, -100], [-100, 100]]), {"no-regret": hedge_bound}
+    report = pm.check_learner(pm.informed(Hedge), (), game, bounds=bounds, horizon=256, jobs=1)
+    found = report.claims["no-regret"].bound
+    assert 0.5 < found.greatest.ratio.value <= 1 and found.as_json()["reward"] == 100
+    assert "multiply both by 100" in str(found)
+
+
+def test_a_run_refutes_a_bound_though_time_ends_its_search(monkeypatch, brief, no_games):
+    def time_ends(*_):
+        raise OutOfTimeError
+
+    monkeypatch.setattr(bound_search, "first_scripts", time_ends)
+    assert judged(Hedge, "5", horizon=256).verdict == "fails"

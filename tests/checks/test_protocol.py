@@ -262,3 +262,18 @@ def test_a_generator_makes_a_learner_randomised_only_if_it_draws(kind, draws):
 
     script = Script(Setting(Simplex(2)), 8, 0, np.zeros((8, 2)))
     assert is_randomised(BlackBox(Holder), script) == draws
+
+
+@pytest.mark.parametrize("obeys", [False, True])
+@pytest.mark.parametrize("kind", [np.random.default_rng, np.random.RandomState, random.Random, 0])
+def test_a_seed_is_ignored_if_the_draws_repeat_and_not_just_the_play(kind, obeys):
+    class Drawing(Recorder):
+        def __init__(self, n_actions, horizon, seed):
+            super().__init__(n_actions, horizon)
+            self.generator = (kind or random.seed)(seed * obeys)
+
+        def observe(self, action, payoff):
+            (self.generator or random).random()
+
+    learner = probe(BlackBox(Drawing), [Setting(Simplex(2), "bandit")], 0)
+    assert learner.randomised and learner.ignores_seed != obeys

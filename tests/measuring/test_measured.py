@@ -431,3 +431,28 @@ def test_trends_and_ladders():
     assert trend([0.1, 0.1], error=0.01) == "unclear"
     assert trend([0.07 + 0.5**k for k in (2, 3, 4)]) == "unclear"
     assert trend([0.5**k for k in (2, 3, 4)]) == "passing"
+
+
+def test_a_learner_is_built_only_for_the_games_own_size():
+    def for_three(n_actions, horizon):
+        assert n_actions == CONTRACT.n == 3
+        return Hedge(n_actions, horizon)
+
+    assert inspected(BlackBox(for_three), CONTRACT, 0).setting.feedback == "full"
+
+
+def test_a_compiled_learner_is_tried_on_the_seeds_of_the_search():
+    def seeded(n_actions, horizon, seed):
+        return Hedge(n_actions, horizon, rate=1 + seed)
+
+    subject, moves = inspected(BlackBox(seeded), SPANNING, 0), np.tile([1.0, 0, 0], (8, 1))
+    trial = subject.trial(Phases("one row", subject.setting, moves[:1]), 8)
+    played = [pm.play(seeded, moves @ np.array(SPANNING.learner, float), s) for s in (0, 1)]
+    assert np.allclose(trial.profile[0], np.mean([h.strategies for h in played], axis=(0, 1)))
+    plain = inspected(BlackBox(lambda n, horizon, seed: Hedge(n, horizon)), SPANNING, 0)
+    assert plain.is_compiled and plain.trial(trial.adversary, 8).profile.sum() == pytest.approx(1)
+
+
+def test_no_unseen_seeds_are_claimed_for_a_learner_that_ignores_them():
+    best = pm.exploit_learner(CONTRACT, lambda n, T: Exp3(n, T, 0), rounds=16, jobs=1).best
+    assert best.ignores_seed and not best.seeds and len(best.profiles) == 1

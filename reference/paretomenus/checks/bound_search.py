@@ -1,24 +1,29 @@
 """The search for the run that comes nearest to a declared bound, or goes farthest past it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import partial
-from itertools import cycle, pairwise, product
-from math import sqrt
+from itertools import pairwise, product
+from math import inf, sqrt
 from statistics import fmean, stdev
 from typing import NamedTuple
 
 import numpy as np
 
 from paretomenus.blackbox.adversaries import Adversary, Given, Schedule
+from paretomenus.blackbox.protocol import first_scripts
 from paretomenus.blackbox.runs import mean_history, runs
 from paretomenus.blackbox.search import NEARBY, search
 from paretomenus.blackbox.starts import families, tight, wins, with_actions
+from paretomenus.blackbox.workers import Workers
 from paretomenus.checks.adapters import conversion
 from paretomenus.checks.bounds import Bound
-from paretomenus.checks.measures import CLAIMS, NO_PROFILE_SWAP_REGRET, total_regret
+from paretomenus.checks.measures import CLAIMS, NO_PROFILE_SWAP_REGRET, excess, total_regret
 from paretomenus.checks.tournament import Contestant, Tournament
 from paretomenus.checks.trends import Mean
+from paretomenus.games.rewards import learner_unit
+from paretomenus.playing.history import History
 from paretomenus.trees.spaces import Simplex
 
 SHORT, MIDDLE, LONG = 64, 256, 1024
@@ -29,6 +34,7 @@ SIZES = (2, 4, 8, 16, 32, 64, MOST_ACTIONS)
 """The numbers of actions over which a free constant is followed."""
 WIDE_HORIZON = 4096
 LONGEST, LONGEST_WITH_CONSTANT = 4**7, 4**8
+"""The search goes past these only for a horizon that is asked for."""
 CONFIRMING_RUNS, STANDARD_ERRORS = 32, 4
 GROWTH = 1.02
 """A constant grows if each of its last steps multiplies it by this much, besides its error."""
@@ -42,6 +48,15 @@ class Reached(NamedTuple):
     ratio: Mean
     adversary: Adversary
     horizon: int
+
+    @property
+    def rank(self) -> float:
+        """A mean less its error, so that the luckiest of many does not lead."""
+        return self.ratio.value - self.ratio.error
+
+    @property
+    def is_above(self) -> bool:
+        return self.ratio.value - STANDARD_ERRORS * self.ratio.error > 1
 
     def __str__(self) -> str:
         digits = 7 if abs(self.ratio.value - 1) < 0.005 else 3  # The side of 1 must show.
@@ -60,22 +75,36 @@ class Ratios:
     bound: Bound
 
     def reached(self, adversary: Adversary, horizon: int, seeds: range | None = None) -> Reached:
+        seeds = seeds or self.contestant.seeds(horizon)
+        played = runs(self.contestant.learner, adversary, horizon, seeds)
+        return self.of(adversary, [history for _, history in played])
+
+    def confirmed(self, lucky: Reached) -> Reached:
+        """The greatest of many means is lucky, so it is taken again over fresh seeds."""
+        seeds = range(fresh := self.contestant.seeds(2**40).stop, fresh + CONFIRMING_RUNS)
+        return self.reached(lucky.adversary, lucky.horizon, seeds)
+
+    def of(self, adversary: Adversary, histories: Sequence[History]) -> Reached:
         """For a randomised learner, the mean over runs, each with the best deviation of the others.
 
         A run's own best deviation would count its luck, which a bound on the expectation does not.
+        Regret is taken where an excess is, unless the bound depends on the rounds after that.
         """
         learner, deviations = self.contestant.learner, str(CLAIMS[self.claim].deviations)
-        played = runs(learner, adversary, horizon, seeds or self.contestant.seeds(horizon))
-        histories, units = [history for _, history in played], conversion(learner.factory)
-        halves = [mean_history(histories[first::2] or histories) for first in (1, 0)]
-        ratios = []
-        for history, others in zip(histories, cycle(halves)):
+        horizon, units, ratios = len(histories[0].payoffs), conversion(learner.factory), []
+        for first, half in enumerate(filter(None, (histories[::2], histories[1::2]))):
+            others = mean_history(histories[1 - first :: 2] or histories)
             if self.claim == NO_PROFILE_SWAP_REGRET:  # It is that of the average play.
-                gain = total_regret(others, self.claim)
+                gains = [total_regret(others, self.claim)] * len(half)
             else:
-                change = history.strategies @ others.best_deviation(deviations).matrix.T
-                gain = float(np.vdot(change, history.payoffs)) - history.earned
-            ratios.append(self.bound.ratio(gain, history, units))
+                end = horizon
+                if not self.bound.needs_history:
+                    end = excess(others, self.claim, horizon, learner.randomised).rounds
+                paid, played = others.payoffs[:end], others.strategies[:end]
+                best = replace(others, payoffs=paid, strategies=played).best_deviation(deviations)
+                advantages = paid @ best.matrix - paid
+                gains = [float(np.vdot(advantages, each.strategies[:end])) for each in half]
+            ratios += map(partial(self.bound.ratio, conversion=units), gains, half)
         return Reached(_mean_of(ratios), adversary, horizon)
 
     def unit(self) -> float:
@@ -102,6 +131,8 @@ class BoundFinding:
     """A run, or a mean of runs, that the bound cannot cover."""
     unit: float
     """One of our payoffs, in the learner's own units."""
+    reward: Fraction | None = None
+    """For a learner that is checked in one game: a reward of 1, in that game's payoffs."""
 
     def per_round(self, horizon: int) -> float | None:
         """The bound as an excess, for as many actions as where the ratio is greatest."""
@@ -133,6 +164,7 @@ class BoundFinding:
             "n_actions": adversary.setting.space.size,
             "adversary": adversary.name,
             "by_horizon": {h: mean.value for h, mean in self.by_horizon.items()},
+            "reward": self.reward,
         }
         if self.bound.has_free_constant:
             record["by_actions"] = {n: mean.value for n, mean in self.by_actions.items()}
@@ -141,10 +173,16 @@ class BoundFinding:
         return record
 
     def __str__(self) -> str:
-        if not self.bound.has_free_constant:
-            return f"the greatest ratio of regret to bound is {self.greatest}"
-        courses = [_course("T", self.by_horizon), _course("n", self.by_actions)]
-        return "; ".join([f"C must be at least {self.greatest}", *filter(None, courses)])
+        parts: list[str | None] = [f"the greatest ratio of regret to bound is {self.greatest}"]
+        if self.bound.has_free_constant:
+            courses = _course("T", self.by_horizon), _course("n", self.by_actions)
+            parts = [f"C must be at least {self.greatest}", *courses]
+        if self.reward not in (None, 0, 1):
+            parts.append(
+                "regret and bound are in rewards, which lie in [-1, 1]: multiply both by "
+                f"{self.reward} for the game's own payoffs"
+            )
+        return "; ".join(filter(None, parts))
 
 
 def _grows(course: dict[int, Mean], factor: float = GROWTH) -> bool:
@@ -163,10 +201,10 @@ def _course(variable: str, course: dict[int, Mean]) -> str | None:
     return f"it {verb} with {variable} ({values} for {variable} = {shown[0]:,} to {shown[-1]:,})"
 
 
-def search_bound(tournament: Tournament, claim: str, bound: Bound) -> BoundFinding:
-    """Try the constructions, search the families, and carry the best to longer horizons."""
+def search_bound(tournament: Tournament, ratios: Ratios, asked: int | None) -> BoundFinding:
+    """Try the constructions, search the families, and carry the best up to the horizon `asked`."""
     contestant, workers, settings = tournament.contestant, tournament.workers, tournament.settings
-    ratios, found = Ratios(contestant, claim, bound), list[Reached]()
+    bound, found = ratios.bound, list[Reached]()
     longest = LONGEST_WITH_CONSTANT if bound.has_free_constant else LONGEST
     horizons = [SHORT, *(h for h in tournament.ladder if h <= longest)]
     long = max(h for h in horizons if h <= LONG)
@@ -188,6 +226,8 @@ def search_bound(tournament: Tournament, claim: str, bound: Bound) -> BoundFindi
     found += workers.map(calls, "searching the bound")
     for below, horizon in pairwise(h for h in horizons if h >= long):
         found += measure(product(leaders(below), [horizon]))
+    scripts = [script for setting in settings for script in first_scripts(setting, contestant.seed)]
+    found += measure((Schedule("a first run", s.setting, s.moves), s.horizon) for s in scripts)
     by_horizon = {h: max(r.ratio for r in found if r.horizon == h) for h in horizons}
 
     by_actions = {}
@@ -199,20 +239,59 @@ def search_bound(tournament: Tournament, claim: str, bound: Bound) -> BoundFindi
             found += (here := measure(product(_with_many_actions(tournament, n), [wide])))
             by_actions[n] = max(reached.ratio for reached in here)
 
-    found.sort(key=lambda reached: reached.ratio.error - reached.ratio.value)
-    if contestant.learner.randomised:  # The greatest of many means is lucky, so it is taken again.
-        seeds = range(fresh := contestant.seeds(2**40).stop, fresh + CONFIRMING_RUNS)
-        again = [r for r in found if r.horizon <= WIDE_HORIZON][:CARRIED]
-        calls = [partial(ratios.reached, r.adversary, r.horizon, seeds) for r in again]
-        found = sorted(workers.map(calls, "testing the bound"), key=lambda r: -r.ratio.value)
-    unit = workers.call(ratios.unit, "testing the bound")
-    if not bound.has_free_constant:
-        above = [r for r in found if r.ratio.value - STANDARD_ERRORS * r.ratio.error > 1]
-        shortest = min(above, key=lambda r: (r.horizon, r.adversary.moves.size), default=None)
-        return BoundFinding(bound, found[0], by_horizon, {}, shortest, unit)
-    unbounded = horizons[-1] >= LONGEST and _grows(by_horizon, 4**POWER_GROWTH)
-    refuting = found[0] if unbounded else None
-    return BoundFinding(bound, found[0], by_horizon, by_actions, refuting, unit)
+    counted, later = sorted(found, key=lambda reached: -reached.rank), list[Reached]()
+    if contestant.learner.varies:
+        later = [r for r in counted if r.horizon > WIDE_HORIZON]
+        again = [r for r in counted if r.horizon <= WIDE_HORIZON][:CARRIED]
+        counted = workers.map([partial(ratios.confirmed, r) for r in again], "testing the bound")
+    finding = replace(finding_of(counted, ratios, tournament), by_horizon=by_horizon)
+    if bound.has_free_constant:
+        unbounded = horizons[-1] >= LONGEST and _grows(by_horizon, 4**POWER_GROWTH)
+        refuting = finding.greatest if unbounded else None
+        finding = replace(finding, by_actions=by_actions, refuting=refuting)
+    finding = counting(later, finding, ratios, workers)
+    for below, horizon in pairwise(tournament.ladder):
+        if asked and horizon > longest and not finding.refuting:
+            found += (here := measure(product(leaders(below), [horizon])))
+            finding = counting(here, finding, ratios, workers)
+    return finding
+
+
+def finding_of(found: Sequence[Reached], ratios: Ratios, tournament: Tournament) -> BoundFinding:
+    """What these runs show by themselves."""
+    unit = tournament.workers.call(ratios.unit, "testing the bound")
+    reward = learner_unit(game).scale if (game := tournament.settings[0].game) else None
+    greatest = max(found, key=lambda reached: reached.ratio.value)
+    return BoundFinding(ratios.bound, greatest, {}, {}, _shortest_above(found), unit, reward)
+
+
+def counting(
+    more: Sequence[Reached], finding: BoundFinding, ratios: Ratios, workers: Workers
+) -> BoundFinding:
+    """The finding, with more runs counted. A mean counts once fresh seeds have confirmed it.
+
+    The growth of a free constant stays that of the search, which treats each horizon alike.
+    """
+    best = {r.horizon: r for r in sorted(more, key=lambda r: (r.horizon, r.rank))}
+    for horizon, reached in best.items():
+        is_free, greatest = finding.bound.has_free_constant, finding.greatest
+        if ratios.contestant.learner.varies:
+            level = (greatest.ratio.value if horizon <= WIDE_HORIZON else inf) if is_free else 1
+            if finding.refuting or reached.rank <= level:
+                continue
+            reached = workers.call(partial(ratios.confirmed, reached), "testing the bound")
+        finding = replace(finding, greatest=max(greatest, reached, key=lambda r: r.ratio.value))
+        if not is_free:
+            most = max(reached.ratio, finding.by_horizon.get(horizon, reached.ratio))
+            by_horizon = dict(sorted((finding.by_horizon | {horizon: most}).items()))
+            refuting = finding.refuting or _shortest_above([reached])
+            finding = replace(finding, by_horizon=by_horizon, refuting=refuting)
+    return finding
+
+
+def _shortest_above(found: Iterable[Reached]) -> Reached | None:
+    above = (reached for reached in found if reached.is_above)
+    return min(above, key=lambda r: (r.horizon, r.adversary.moves.size), default=None)
 
 
 def _with_many_actions(tournament: Tournament, n: int) -> Iterator[Adversary]:

@@ -12,11 +12,17 @@ from paretomenus.blackbox import inspection
 from paretomenus.blackbox.adversaries import Adversary, Given, UserAdversary
 from paretomenus.blackbox.handshakes import offers
 from paretomenus.blackbox.protocol import ROUNDS, probe
-from paretomenus.blackbox.runs import BlackBox, BreachError
+from paretomenus.blackbox.runs import NEEDS_SEED, BlackBox, BreachError
 from paretomenus.blackbox.starts import long_run, with_actions
-from paretomenus.blackbox.workers import Workers
 from paretomenus.checks.adapters import ADAPTERS
-from paretomenus.checks.bound_search import BoundFinding, Ratios, search_bound
+from paretomenus.checks.bound_search import (
+    BoundFinding,
+    Ratios,
+    Reached,
+    counting,
+    finding_of,
+    search_bound,
+)
 from paretomenus.checks.bounds import Bound, Declared
 from paretomenus.checks.measures import (
     CLAIMS,
@@ -26,6 +32,7 @@ from paretomenus.checks.measures import (
     claims_in,
 )
 from paretomenus.checks.on_game import OnGame, on_game
+from paretomenus.checks.referee import RefereedWorkers
 from paretomenus.checks.report import Point, Report, Verdict
 from paretomenus.checks.shrinking import bound_witness, limit_witness, protocol_witness
 from paretomenus.checks.tournament import Contestant, Tournament
@@ -51,6 +58,10 @@ USER_SIZES = 2, 3, 5
 SEARCH_SHARE = 0.85
 """The share of the time in which claims are decided. Witnesses and games get the rest."""
 NO_TIME = "time ran out before the first short runs ended; allow more (--seconds)"
+ANY_SIZE = (
+    "(A learner that is built from n_actions is checked with any number of them. For the {n} of "
+    "this game alone, call its first argument `game`, or wrap it in pm.informed.)"
+)
 TOO_TIGHT = (
     "Its regret per round does fall, so look at the bound. Is its constant for payoffs of this "
     "range, and for the rate that the learner uses? Is a lower-order term missing?"
@@ -94,7 +105,7 @@ def check_learner(
     origin = {"learner": learner, "adapter": adapter} if isinstance(learner, str) else {}
     users_objects = filter(callable, [learner, *own, *(b.declared for b in declared.values())])
 
-    with Workers(list(users_objects), budget, jobs) as workers:
+    with RefereedWorkers(list(users_objects), budget, jobs) as workers:
         check = _Check(workers, Contestant(box, seed), claimed, declared, horizon)
         try:
             check.run(setting, {name: game} if game else {}, own)
@@ -168,7 +179,7 @@ def settings_of(
 class _Check:
     """One check. Whenever it is cut short, its fields hold what is known."""
 
-    workers: Workers
+    workers: RefereedWorkers
     contestant: Contestant
     claimed: Sequence[str]
     bounds: Mapping[str, Bound]
@@ -177,15 +188,19 @@ class _Check:
     protocol: Verdict = Verdict("inconclusive", NO_TIME)  # noqa: RUF009
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     games: list[OnGame] = field(default_factory=list)
+    tested: dict[str, BoundFinding] = field(default_factory=dict)
+    columns: int | None = None
+    """The learner's number of actions, if the user names a game in normal form."""
 
     def run(
         self, named: str | None, games: Mapping[str, AnyGame], own: Sequence[UserAdversary | str]
     ) -> None:
         workers, (learner, seed) = self.workers, (self.contestant.learner, self.contestant.seed)
-        kind = workers.call(partial(inspection.kind, learner, named), "starting")
-        self.settings = settings_of(
-            kind, learner.name, next(iter(games.values()), None), self.claimed
-        )
+        chosen = next(iter(games.values()), None)
+        self.columns = chosen.n if isinstance(chosen, Game) and not chosen.is_tree else None
+        look = partial(inspection.kind, learner, named, max(2, self.columns or 0))
+        kind = workers.call(look, "starting")
+        self.settings = settings_of(kind, learner.name, chosen, self.claimed)
         if self.settings[0].tree_game and NO_PROFILE_SWAP_REGRET in self.claimed:
             no_swap_regret_menu(self.settings[0].tree_game)  # A game that is too large is refused.
         first = self.settings[0]
@@ -213,23 +228,45 @@ class _Check:
         if (longest := self.horizon or usual) * widest > MAX_CELLS:
             raise InputError(f"in a game this large the horizon is at most {MAX_CELLS // widest:,}")
         tournament = Tournament(self.contestant, workers, self.settings, ladder(longest), given)
-        tested: dict[str, BoundFinding] = {}
+        workers.referees = [Ratios(self.contestant, *each) for each in self.bounds.items()]
         once = partial(self.contestant.excess, NO_REGRET, longest, long_run(first))
         with workers.beside(once, f"one run of {longest:,} rounds") as ended_in_time:
             with workers.within(SEARCH_SHARE):
                 with suppress(OutOfTimeError):
-                    for claim, bound in self.bounds.items():
-                        tested[claim] = search_bound(tournament, claim, bound)
+                    for ratios in workers.referees:
+                        self.tested[ratios.claim] = search_bound(tournament, ratios, self.horizon)
                 found = decide(tournament, self.horizon)
-            self.verdicts = {
-                c: self._verdict(tournament, c, found[c], tested.get(c)) for c in found
-            }
             with suppress(OutOfTimeError):
-                self._add_witnesses(tournament, found, tested)
+                self._judge(tournament, found)
                 self._play(games, given, found)
             self.protocol = Verdict(
                 "passes", _tried(tournament, longest if ended_in_time() else None)
             )
+        self._judge(tournament, found)
+
+    def _judge(self, tournament: Tournament, found: Mapping[str, Finding]) -> None:
+        """Give the claims their verdicts by all the runs so far, and each new failure a witness."""
+        stale = set(found) - set(self.verdicts)
+        for ratios in self.workers.referees:
+            before = self._refuting(ratios.claim)
+            with suppress(OutOfTimeError):  # The bound is then untested.
+                self._count_runs(tournament, ratios)
+            if self._refuting(ratios.claim) is not before:
+                stale.add(ratios.claim)
+        for claim, finding in found.items():
+            witness = None if claim in stale else self.verdicts[claim].witness
+            verdict = self._verdict(tournament, claim, finding, self.tested.get(claim))
+            self.verdicts[claim] = replace(verdict, witness=witness)
+        self._add_witnesses(tournament, {c: found[c] for c in found if c in stale})
+
+    def _count_runs(self, tournament: Tournament, ratios: Ratios) -> None:
+        """One run can refute a bound though its search was cut short. Only a search can pass it."""
+        seen, tested = self.workers.seen.pop(ratios.claim, []), self.tested.pop(ratios.claim, None)
+        is_by_one_run = not (self.contestant.learner.randomised or ratios.bound.has_free_constant)
+        if not tested and is_by_one_run and any(reached.is_above for reached in seen):
+            tested = finding_of(seen, ratios, tournament)
+        if tested:
+            self.tested[ratios.claim] = counting(seen, tested, ratios, self.workers)
 
     def _play(
         self, games: Mapping[str, Game], given: Sequence[Adversary], found: Mapping[str, Finding]
@@ -247,8 +284,11 @@ class _Check:
         self, tournament: Tournament, claim: str, finding: Finding, tested: BoundFinding | None
     ) -> Verdict:
         outcome, reason = finding.outcome, finding.reason
-        if tested and tested.refuting:
+        if tested and self._refuting(claim):
             outcome, reason = "fails", _refutation(claim, tested, self.contestant.learner)
+        elif outcome != "fails" and tested and tested.refuting:
+            doubt = f"one run above the bound says nothing of the mean, and {NEEDS_SEED}"
+            outcome, reason = "inconclusive", f"{reason}; but {doubt}"
         elif (
             outcome == "passes" and claim in self.bounds and not (tested and not tested.is_doubtful)
         ):
@@ -260,15 +300,15 @@ class _Check:
         ]
         return Verdict(outcome, reason, None, curve, tested)
 
-    def _add_witnesses(
-        self,
-        tournament: Tournament,
-        found: Mapping[str, Finding],
-        tested: Mapping[str, BoundFinding],
-    ) -> None:
+    def _refuting(self, claim: str) -> Reached | None:
+        """A bound on a mean is not refuted by the one draw of a learner that ignores its seed."""
+        is_decided = claim in self.tested and not self.contestant.learner.ignores_seed
+        return self.tested[claim].refuting if is_decided else None
+
+    def _add_witnesses(self, tournament: Tournament, found: Mapping[str, Finding]) -> None:
         calls: dict[str, Callable[[], Witness]] = {}
         for claim, (_, _, entry, horizon) in found.items():
-            if claim in tested and (above := tested[claim].refuting):
+            if above := self._refuting(claim):
                 ratios = Ratios(self.contestant, claim, self.bounds[claim])
                 calls[claim] = partial(bound_witness, ratios, above)
             elif entry:
@@ -294,6 +334,8 @@ class _Check:
                 message = account or message
         if witness and isinstance(space := witness.script.setting.space, Simplex):
             message = f"with {space.size} actions, {message}"
+            if self.columns not in (None, space.size) and script and len(script.moves) == 1:
+                message = f"{message} {ANY_SIZE.format(n=self.columns)}"
         self.protocol, self.verdicts, self.games = Verdict("fails", message, witness), {}, []
 
 
@@ -322,7 +364,9 @@ def _tried(tournament: Tournament, long_run: int | None) -> str:
     actions = f"{sizes[0]} to {sizes[-1]}" if len(sizes) > 1 else str(sizes[0])
     longest = max(ROUNDS, *tournament.reached.values())
     parts = [str(tournament.settings[0])]
-    if tournament.contestant.learner.randomised:
+    if tournament.contestant.learner.ignores_seed:
+        parts.append(f"no runs are averaged, as {NEEDS_SEED}")
+    elif tournament.contestant.learner.randomised:
         parts.append("it is randomised, so its runs are averaged")
     if long_run:
         parts.append(f"it was run on {actions} {unit}, and once for {long_run:,} rounds")

@@ -8,7 +8,7 @@ from paretomenus.blackbox import inspection
 from paretomenus.blackbox.runs import BlackBox, BreachError
 from paretomenus.blackbox.workers import Workers
 from paretomenus.checks.adapters import ADAPTERS
-from paretomenus.checks.witness import Replayed, Witness, read_witness
+from paretomenus.checks.witness import PROTOCOL, Replayed, Witness, read_witness
 from paretomenus.display.blocks import Block, Text
 from paretomenus.support.budget import Budget
 from paretomenus.support.errors import InputError
@@ -54,11 +54,18 @@ def replay(path: FilePath, name: str | None = None) -> Replay:
     with Workers((), Budget(), jobs=1) as workers:
         try:
             # A learner that cannot be loaded is bad input, and no failure.
-            kind = workers.call(partial(inspection.kind, learner, named), "starting")
+            look = partial(inspection.kind, learner, named, script.setting.space.size)
+            kind = workers.call(look, "starting")
             if {kind, script.setting.feedback} == {"full", "bandit"}:
                 setting = replace(script.setting, feedback=kind)
                 witness = replace(witness, script=replace(script, setting=setting))
             replayed = workers.call(partial(witness.replay, learner), "replaying")
         except BreachError as breach:
             replayed = Replayed(True, breach.message)
+    broke_protocol = replayed.fails and not replayed.trace and witness.claim != PROTOCOL
+    if broke_protocol and isinstance(record.get("game"), list):
+        raise InputError(
+            f"{path}: it holds the learner's payoffs and no more of the game, which may be why "
+            f"{chosen} did not run ({replayed.account}); run `check --save` again"
+        )
     return Replay(chosen, witness, replayed)

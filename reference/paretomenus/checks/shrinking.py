@@ -6,7 +6,7 @@ from math import log, sqrt
 
 import numpy as np
 
-from paretomenus.blackbox.adversaries import Adversary, Given, Schedule, legal_moves
+from paretomenus.blackbox.adversaries import Adversary, Given, Phases, Schedule, legal_moves
 from paretomenus.blackbox.runs import BlackBox, Script, runs
 from paretomenus.blackbox.starts import with_actions
 from paretomenus.checks.bound_search import Ratios, Reached
@@ -73,7 +73,7 @@ def bound_witness(ratios: Ratios, above: Reached) -> Witness:
     shorter = _shorter(contestant.learner, horizon)
     horizon = next((rounds for rounds in shorter if ratio(adversary, rounds) > 1), horizon)
     share = 1 / ratio(adversary, horizon)
-    return witness(contestant, ratios.claim, adversary, horizon, share, at_the_end=True)
+    return witness(contestant, ratios.claim, adversary, horizon, share, ratios.bound.needs_history)
 
 
 def witness(
@@ -129,7 +129,7 @@ def _simplest(adversary: Adversary, cost: int, fails: Callable[[Adversary], bool
 
 def _simpler(adversary: Adversary) -> Iterator[Adversary]:
     """One move only, then fewer actions, then rounder numbers."""
-    if isinstance(adversary, Given):
+    if isinstance(adversary, Given | Phases):
         return
     setting, moves = adversary.setting, adversary.moves
     if len(moves) > 1:

@@ -16,7 +16,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from paretomenus.blackbox.adversaries import Adversary, Given, Punisher, Schedule
-from paretomenus.blackbox.runs import BlackBox, face, mean_history, runs
+from paretomenus.blackbox.runs import BlackBox, face, mean_history, runs, show_onlookers
 from paretomenus.blackbox.search import NEARBY, search
 from paretomenus.blackbox.starts import always_carried, constructions, families
 from paretomenus.blackbox.workers import Workers
@@ -84,7 +84,7 @@ class Contestant:
             self.learner, adversary, horizon, range(seeds.start, seeds.start + MOST_REPEATS * usual)
         ):
             histories.append(history)
-            if self.learner.randomised and len(histories) % usual:
+            if self.learner.varies and len(histories) % usual:
                 continue
             found = {
                 (claim, half): self._mean(histories, claim, horizon // 2 if half else 0)
@@ -94,6 +94,8 @@ class Contestant:
             wanted = [found[claim, False] for claim in claims]
             if all(error <= max(plain, PRECISION * value) for value, error in wanted):
                 break
+        if self.learner.varies:
+            show_onlookers(adversary, histories)
         return found
 
     def _mean(self, histories: Sequence[History], claim: str, skip: int) -> Mean:

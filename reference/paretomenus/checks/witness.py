@@ -13,9 +13,11 @@ from paretomenus.checks.measures import CLAIMS, claims_in, excess
 from paretomenus.checks.trace import Trace, in_brackets, trace
 from paretomenus.exact.linear import flatten
 from paretomenus.exact.numbers import as_matrix
+from paretomenus.formats.efg import efg_text, parse_efg
 from paretomenus.formats.json_text import check_format, read_json, stamp
 from paretomenus.games.game import Game, Spaces
 from paretomenus.games.rewards import Unit
+from paretomenus.games.tree_game import TreeGame
 from paretomenus.playing.setting import FEEDBACK, Setting
 from paretomenus.support.arrays import Floats
 from paretomenus.support.errors import InputError, TooLargeError, naming
@@ -80,7 +82,7 @@ class Witness:
             "seed": script.seed,
             "randomised": self.randomised,
             "threshold": self.threshold,
-            "game": game and [list(map(str, row)) for row in game.learner],
+            "game": game and _game_record(game),
             "spaces": script.setting.tree_game and game and list(map(asdict, game.spaces)),
             "segments": [{"rounds": k, "move": move} for move, k in _cycle(script.moves)],
         }
@@ -92,6 +94,16 @@ class Witness:
         if sum(k for _, k in shown) < len(script.moves):
             parts.append("…" if len(cycle) > len(shown) else "repeated")
         return f"{len(script.moves):,} of {script.horizon:,} rounds: {', '.join(parts)}"
+
+
+def _game_record(game: Game) -> dict[str, object]:
+    """All that a learner can read of its game."""
+    tables = {"learner": game.learner, "optimizer": game.optimizer}
+    record: dict[str, object] = {"rows": list(game.rows), "columns": list(game.columns)}
+    record |= {key: u and [list(map(str, row)) for row in u] for key, u in tables.items()}
+    if isinstance(game, TreeGame):
+        record |= {"efg": efg_text(game.tree), "side": game.tree.learner}
+    return record
 
 
 def _segments(moves: Floats) -> list[tuple[list[float], int]]:
@@ -135,7 +147,7 @@ def _setting(record: Any) -> Setting:
     """Version 1 names no feedback, and has no trees."""
     if (n := _count(record, "n_actions")) > MAX_ACTIONS:
         raise TooLargeError(f"the limit is {MAX_ACTIONS:,} actions")
-    game = Game(record["game"], spaces=_spaces(record)) if record.get("game") else None
+    game = _game(record) if record.get("game") else None
     usual = {"feedback": "opponent" if game else "full"}
     feedback = _field(usual | record, "feedback", FEEDBACK.__contains__)
     setting = Setting(game.spaces[1] if game else Simplex(n), feedback, game)
@@ -144,6 +156,20 @@ def _setting(record: Any) -> Setting:
     if setting.space.size != n or (game.n != n if game else feedback == "opponent"):
         raise InputError("its sizes contradict each other")
     return setting
+
+
+def _game(record: Any) -> Game:
+    """Version 1 holds the learner's payoffs alone."""
+    if not isinstance(game := record["game"], dict):
+        return Game(game, spaces=_spaces(record))
+    if "efg" in game:
+        text, side = (_field(game, key, lambda x: isinstance(x, str)) for key in ("efg", "side"))
+        return parse_efg(text).as_game(side).against(_field(game, "optimizer", bool))
+    rows, columns = (
+        _field(game, key, lambda x: isinstance(x, list)) for key in ("rows", "columns")
+    )
+    learner = _field(game, "learner", bool)
+    return Game(learner, game.get("optimizer"), rows, columns, spaces=_spaces(record))
 
 
 def _spaces(record: Any) -> Spaces | None:

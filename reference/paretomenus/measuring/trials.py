@@ -13,7 +13,7 @@ import numpy as np
 from paretomenus.blackbox import inspection
 from paretomenus.blackbox.adversaries import Adversary, Chase, Given, Phases, Punisher
 from paretomenus.blackbox.protocol import probe
-from paretomenus.blackbox.runs import BlackBox, Occasion, face, runs, watched
+from paretomenus.blackbox.runs import BlackBox, Occasion, face, runs, show_onlookers, watched
 from paretomenus.blackbox.search import POPULATIONS, polish, search
 from paretomenus.games.game import Game
 from paretomenus.measuring.goals import Goal
@@ -65,6 +65,8 @@ class Reached:
     """The seeds of a randomised learner's runs. No search has seen them."""
     profiles: Floats
     """One for each seed, or just one."""
+    ignores_seed: bool = False
+    """The learner draws the same numbers in every run, so the search has seen this run's."""
 
     @property
     def profile(self) -> Floats:
@@ -122,18 +124,21 @@ class Subject:
         """The work of one trial."""
         reacts = isinstance(adversary, Chase | Punisher)
         rehearsal = horizon * max(self.pace, 1) * reacts
-        return rehearsal + self.usual_cost(horizon) * (self.learner.randomised or not reacts)
+        return rehearsal + self.usual_cost(horizon) * (self.learner.varies or not reacts)
 
     def usual_cost(self, horizon: int) -> float:
         """The work of one trial of moves that are fixed in advance."""
-        return (OVERHEAD + horizon * self.pace) * (REHEARSALS if self.learner.randomised else 1)
+        return (OVERHEAD + horizon * self.pace) * (REHEARSALS if self.learner.varies else 1)
 
     def trial(self, adversary: Adversary, horizon: int) -> Trial:
-        if self.is_compiled and not callable(moves := adversary.opponent(horizon)):
+        is_plain, seed = self.is_compiled and not self.learner.varies, self._seeds[0]
+        if is_plain and not callable(moves := adversary.opponent(horizon)):
             # Our own rules cannot hang, and to log the adversary takes longer than to run them.
-            with watched(None, self.seed, Occasion(adversary, horizon, self.seed).script):
-                player = self.setting.player(self.learner.factory, horizon)
-                return Trial(adversary, _profile(play_against(player, moves, horizon)))
+            with watched(None, seed, Occasion(adversary, horizon, seed).script):
+                player = self.setting.player(self.learner.factory, horizon, seed)
+                history = play_against(player, moves, horizon)
+            show_onlookers(adversary, [history])
+            return Trial(adversary, _profile(history))
         played = runs(self.learner, adversary, horizon, self._seeds[:REHEARSALS])
         return Trial(adversary, np.mean([_profile(history) for _, history in played], axis=0))
 
@@ -188,14 +193,14 @@ class Subject:
 
     def reached(self, trial: Trial, horizon: int) -> Reached:
         """The trial's moves. A randomised learner meets them anew, as a search favours luck."""
-        if self.learner.randomised:
+        if self.learner.varies:
             seeds, profiles = self._seeds[REHEARSALS:], []
             for _, history in runs(self.learner, trial.adversary, horizon, seeds):
                 profiles.append(_profile(history))
             return Reached(*_in_phases(history.moves), tuple(seeds), np.array(profiles))
         if callable(moves := trial.adversary.opponent(horizon)):
             moves = face(self.learner, trial.adversary, horizon, self._seeds[0]).moves
-        return Reached(*_in_phases(moves), (), trial.profile[np.newaxis])
+        return Reached(*_in_phases(moves), (), trial.profile[np.newaxis], self.learner.ignores_seed)
 
     @property
     def _seeds(self) -> range:
@@ -205,7 +210,7 @@ class Subject:
 
 def inspected(learner: BlackBox, game: Game, seed: int) -> Subject:
     """The learner, after short runs that show its kind, and that it follows the protocol."""
-    if (kind := inspection.kind(learner)) == "tree":
+    if (kind := inspection.kind(learner, n_actions=game.n)) == "tree":
         learner, kind = replace(learner, adapter=on_one_decision), "full"
     setting = Setting(Simplex(game.n), kind, game)
     return Subject(probe(learner, [setting], seed), setting, seed, pace(learner, setting))

@@ -106,11 +106,16 @@ def command(
 
     if reading.optimizer and not game:
         raise InputError("--optimizer needs --game")
+    declared: dict[str, str] = {}
+    for claim, formula in map(parse_bound, bounds):
+        if claim in declared:
+            raise InputError(f"--bound: {claim} has two bounds; give one for each claim")
+        declared[claim] = formula
     report = pm.check_learner(
         name,
         claims,
         reading.game(game) if game else None,
-        bounds=dict(map(parse_bound, bounds)),
+        bounds=declared,
         adversaries=adversaries,
         setting=setting,
         adapter=adapter,
