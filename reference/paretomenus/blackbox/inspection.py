@@ -48,8 +48,10 @@ def ignores_seed(learner: BlackBox, script: Script) -> bool:
     if set.isdisjoint(*(_states_when_built(learner, each) for each in scripts)):
         return False
     draws, other_draws = (_draws(learner, each) for each in scripts)
-    plays = (follow(learner, each).strategies for each in scripts)
-    return bool(draws) and draws == other_draws and np.array_equal(*plays)
+    if not draws or draws != other_draws:
+        return False
+    play, other_play = (follow(learner, each).strategies for each in scripts)
+    return np.array_equal(play, other_play)
 
 
 def _states_when_built(learner: BlackBox, script: Script) -> set[str]:

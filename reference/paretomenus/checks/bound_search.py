@@ -91,7 +91,8 @@ class Ratios:
         Regret is taken where an excess is, unless the bound depends on the rounds after that.
         """
         learner, deviations = self.contestant.learner, str(CLAIMS[self.claim].deviations)
-        horizon, units, ratios = len(histories[0].payoffs), conversion(learner.factory), []
+        horizon, units = len(histories[0].payoffs), conversion(learner.factory)
+        ratios = list[float]()
         for first, half in enumerate(filter(None, (histories[::2], histories[1::2]))):
             others = mean_history(histories[1 - first :: 2] or histories)
             if self.claim == NO_PROFILE_SWAP_REGRET:  # It is that of the average play.
