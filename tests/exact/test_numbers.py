@@ -6,7 +6,8 @@ import pytest
 
 import paretomenus as pm
 from paretomenus.exact.linear import dot
-from paretomenus.exact.numbers import as_fraction, readable
+from paretomenus.exact.numbers import as_fraction
+from paretomenus.exact.spelling import readable
 
 
 @pytest.mark.parametrize(

@@ -291,13 +291,16 @@ class Coin:
         pass
 
 
-def test_seeds_reach_a_learner_through_informed_and_a_bandit_without_one():
-    plain, wrapped, bandit = (
-        learn(COORDINATION, rounds=30, players=each, seeds=3)
-        for each in (Coin, pm.informed(Coin), lambda n, horizon: Exp3(n, horizon))
+def test_seeds_reach_a_learner_through_informed():
+    plain, wrapped = (
+        learn(COORDINATION, rounds=30, players=each, seeds=3) for each in (Coin, pm.informed(Coin))
     )
     assert wrapped.payoffs == plain.payoffs and plain.payoffs[0] < 0.8
-    assert bandit.runs_differ and bandit.payoffs[0] < 0.9
+
+
+def test_two_bandits_with_the_default_seed_are_refused():
+    with pytest.raises(pm.InputError, match="argument `seed`"):
+        learn(COORDINATION, rounds=30, players=lambda n, horizon: Exp3(n, horizon))
 
 
 def test_learners_that_ignore_their_seeds_are_not_taken_for_independent():

@@ -18,7 +18,7 @@ from paretomenus.display.blocks import (
     cell_text,
     speller,
 )
-from paretomenus.exact.numbers import at_least, at_most
+from paretomenus.exact.spelling import at_least, at_most
 
 LONG = Fraction(20011, 3407)
 

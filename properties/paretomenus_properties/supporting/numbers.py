@@ -11,7 +11,8 @@ import z3
 
 from paretomenus.exact import smt
 from paretomenus.exact.linear import dot, mean, primitive
-from paretomenus.exact.numbers import as_fraction, as_matrix, as_vector, decimal_text, readable
+from paretomenus.exact.numbers import as_fraction, as_matrix, as_vector
+from paretomenus.exact.spelling import decimal_text, readable
 from paretomenus.support.errors import InputError
 from paretomenus_properties.harness import Draw, exact, generator, in_turn
 from paretomenus_properties.oracles.refusals import refuses

@@ -18,13 +18,7 @@ from paretomenus import (
     play_game,
 )
 from paretomenus.games.rewards import learner_rewards
-from paretomenus.learners import (
-    BanditBlumMansour,
-    Exp3,
-    FollowTheLeader,
-    FollowThePerturbedLeader,
-    Hedge,
-)
+from paretomenus.learners import FollowTheLeader, FollowThePerturbedLeader, Hedge
 from paretomenus.learners.global_algorithms import game_agnostic, patched
 from paretomenus.learners.informed.protocol import informed
 from paretomenus.playing.history import History
@@ -301,14 +295,13 @@ def each_way_to_run_a_learner_in_a_game_runs_its_own_methods_on_the_right_payoff
             assert_close(play_game(each.algorithm, game, xs).strategies, ys)
             assert each.is_game_agnostic == (each is base) and each.menu(game).game == game
 
-    # Without a seed, a learner that draws takes one from NumPy's global generator.
-    for drawing in FollowThePerturbedLeader, Exp3, BanditBlumMansour:
-        state, runs = np.random.get_state(), []  # noqa: NPY002
-        for seed in 0, *range(40):
-            np.random.seed(seed)  # noqa: NPY002
-            runs.append(play(drawing, np.zeros((6, 19))).strategies.tobytes())
-        np.random.set_state(state)  # noqa: NPY002
-        assert runs[0] == runs[1] and len(set(runs)) == 40
+    # Without a seed, the perturbed leader takes one from NumPy's global generator.
+    state, runs = np.random.get_state(), []  # noqa: NPY002
+    for seed in 0, *range(40):
+        np.random.seed(seed)  # noqa: NPY002
+        runs.append(play(FollowThePerturbedLeader, np.zeros((6, 99))).strategies.tobytes())
+    np.random.set_state(state)  # noqa: NPY002
+    assert runs[0] == runs[1] and len(set(runs)) == 40
 
 
 @simulated("def-2.2", supporting=True)

@@ -292,7 +292,7 @@ def bandits_draw_from_their_learner_and_show_it_unbiased_estimates(draw: Draw) -
             ((1, 3, 0), (2, 4, 7), (5, 300, 0), (24, 30, 1), (3, 10**12, 2)),
         )
     ):
-        bandit = kind(n, horizon, seed)
+        bandit = kind(n, horizon, seed) if seed else kind(n, horizon)
         payoffs, draws = rng.integers(-2, 3, (min(horizon, 300) + 60, n)) / 2, Random(seed)
         played, estimates = np.zeros((2, *payoffs.shape))
         for t, u in enumerate(payoffs):

@@ -15,6 +15,7 @@ from paretomenus.checks.verdicts import Outcome
 from paretomenus.checks.witness import PROTOCOL, Witness
 from paretomenus.display import terminal
 from paretomenus.display.blocks import Block, Code, Name, Picture, Status, Table, Text
+from paretomenus.exact.spelling import at_most
 from paretomenus.support.files import FilePath, make_folder, write_whole
 from paretomenus.support.notebook import Displayed
 
@@ -188,10 +189,10 @@ class Report(Displayed):
 def _game_rows(game: OnGame) -> Iterator[tuple[str, str, str]]:
     nsr, mb, nr = game.outside.values()
     known = "M_MB" if game.mean_based_complete else "the known part of M_MB"
-    distance = "" if mb is None else f", and its play stayed within {mb:.2g} of {known}"
+    distance = "" if mb is None else f", and its play stayed within {at_most(mb)} of {known}"
     sentence = (
         f"against the optimizers found at T = {game.horizon:,}, its swap regret per "
-        f"round was at most {nsr:.2g} and its regret at most {nr:.2g}{distance}"
+        f"round was at most {at_most(nsr)} and its regret at most {at_most(nr)}{distance}"
     )
     if game.extracted is not None:
         more = f"{game.extracted:.2g} more" if game.extracted else "no more"

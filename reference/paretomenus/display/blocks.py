@@ -12,7 +12,7 @@ from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, Protocol, TypeAlias, runtime_checkable
 
-from paretomenus.exact.numbers import (
+from paretomenus.exact.spelling import (
     LEGIBLE,
     SHOWN_DIGITS,
     decimal_text,

@@ -24,7 +24,7 @@ from paretomenus.display.blocks import (
     cell_text,
     speller,
 )
-from paretomenus.exact.numbers import decimal_text
+from paretomenus.exact.spelling import decimal_text
 from paretomenus.support.files import PAGE_ENDINGS, FilePath, require_writable, write_whole
 
 if TYPE_CHECKING:

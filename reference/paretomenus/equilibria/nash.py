@@ -12,7 +12,7 @@ import numpy as np
 
 from paretomenus.equilibria.gaps import nash_gap
 from paretomenus.equilibria.stopping import Goal, Run
-from paretomenus.exact.numbers import readable
+from paretomenus.exact.spelling import readable
 from paretomenus.games.extensive_form import AnyGame
 from paretomenus.games.game import Game
 from paretomenus.games.sequence_form import (

@@ -10,7 +10,8 @@ from fractions import Fraction
 from reprlib import repr as abridged
 from typing import Any
 
-from paretomenus.exact.numbers import MAX_DIGITS, as_matrix, decimal_text
+from paretomenus.exact.numbers import MAX_DIGITS, as_matrix
+from paretomenus.exact.spelling import decimal_text
 from paretomenus.formats.json_text import check_format, parse_json, stamp
 from paretomenus.games.bayesian import bayesian_game
 from paretomenus.games.extensive_form import ExtensiveFormGame

@@ -25,13 +25,9 @@ from paretomenus.support.errors import InputError
 
 
 class ImportanceWeighted:
-    """Draws each action from the strategy of `inner`, and shows it the estimate û.
+    """Draws each action from the strategy of `inner`, and shows it the estimate û."""
 
-    Without a `seed` it draws one from NumPy's global generator, which `numpy.random.seed` sets.
-    """
-
-    def __init__(self, inner: Learner, seed: int | None) -> None:
-        seed = np.random.randint(2**31) if seed is None else seed  # noqa: NPY002
+    def __init__(self, inner: Learner, seed: int) -> None:
         if not isinstance(seed, Integral):
             raise InputError(f"seed must be a whole number, not {seed!r}")
         # NumPy's generator would repeat the draws behind payoffs made with the same seed.
@@ -94,7 +90,7 @@ class Exp3(ImportanceWeighted):
     True
     """
 
-    def __init__(self, n_actions: int, horizon: int, seed: int | None = None) -> None:
+    def __init__(self, n_actions: int, horizon: int, seed: int = 0) -> None:
         rate = ftrl_rate(n_actions, horizon) / (2 * sqrt(n_actions))
         super().__init__(Hedge(n_actions, horizon, rate), seed)
 
@@ -107,6 +103,6 @@ class BanditBlumMansour(ImportanceWeighted):
     True
     """
 
-    def __init__(self, n_actions: int, horizon: int, seed: int | None = None) -> None:
+    def __init__(self, n_actions: int, horizon: int, seed: int = 0) -> None:
         copy = partial(Hedge, rate=ftrl_rate(n_actions, horizon) / 2)
         super().__init__(BlumMansour(n_actions, horizon, copy), seed)

@@ -8,7 +8,8 @@ from functools import partial
 import numpy as np
 
 from paretomenus.exact.linear import Matrix, flatten
-from paretomenus.exact.numbers import MatrixLike, float_text
+from paretomenus.exact.numbers import MatrixLike
+from paretomenus.exact.spelling import float_text
 from paretomenus.games.extensive_form import AnyGame, as_game
 from paretomenus.games.game import Game
 from paretomenus.games.values import stackelberg

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import paretomenus as pm
 from paretomenus.display.blocks import Block, Name, Note, Picture, Table, Text
-from paretomenus.exact.numbers import float_text, readable
+from paretomenus.exact.spelling import float_text, readable
 from paretomenus.formats.json_text import stamp
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from functools import cache
 
 from paretomenus.display.blocks import SYMBOL
 from paretomenus.exact.linear import ZERO
-from paretomenus.exact.numbers import decimal_text, rounded
+from paretomenus.exact.spelling import decimal_text, rounded
 
 LONGEST_NAME, LONGEST_WORD = 36, 18
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")

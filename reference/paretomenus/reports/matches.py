@@ -6,7 +6,7 @@ import numpy as np
 
 import paretomenus as pm
 from paretomenus.display.blocks import Block, Name, Note, Picture, Table, Text
-from paretomenus.exact.numbers import float_text
+from paretomenus.exact.spelling import float_text
 from paretomenus.games.sequence_form import SequenceForm
 from paretomenus.matches.results import STRETCHES, Match, SeededRun, Spread, Stretch
 from paretomenus.reports.equilibria import describe_deviations, learning_record

@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import paretomenus as pm
+from paretomenus.blackbox.runs import NEEDS_SEED
 from paretomenus.display.blocks import Block, Name, Note, Picture, Table, Text
-from paretomenus.exact.numbers import at_least, at_most, float_text
+from paretomenus.exact.spelling import at_least, at_most, float_text
 from paretomenus.exploitation.exploit import Exploitation
 from paretomenus.games.game import Game
 from paretomenus.measuring import goals
@@ -310,6 +311,8 @@ def _describe_schedule(game: Game, reached: Reached, caption: str) -> Iterator[B
     yield Table([*headers, "optimizer plays"], rows, caption)
     if (more := len(counted) - PHASES_SHOWN) > 0:
         yield Note(f"Left out: {more:,} more {unit}, which `--json` lists.")
+    if reached.ignores_seed:
+        yield Note(f"These figures are one run, and no mean: {NEEDS_SEED}.")
     if seeds := reached.seeds:
         yield Note(
             f"The learner is randomised. Its figures are means over the seeds {seeds[0]} to "

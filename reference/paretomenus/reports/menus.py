@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import paretomenus as pm
 from paretomenus.display.blocks import Block, Note, Picture, Table, Text, speller
 from paretomenus.exact.linear import Matrix
-from paretomenus.exact.numbers import readable
+from paretomenus.exact.spelling import readable
 from paretomenus.exploitation.menu import BracketedOutcome
 from paretomenus.formats.json_text import stamp
 from paretomenus.formats.menus import named_profile, names_record, vertex_table
