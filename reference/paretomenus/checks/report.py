@@ -187,12 +187,12 @@ class Report(Displayed):
 
 
 def _game_rows(game: OnGame) -> Iterator[tuple[str, str, str]]:
-    nsr, mb, nr = game.outside.values()
+    nsr, mb, nr = (None if far is None else at_most(far) for far in game.outside.values())
     known = "M_MB" if game.mean_based_complete else "the known part of M_MB"
-    distance = "" if mb is None else f", and its play stayed within {at_most(mb)} of {known}"
+    distance = "" if mb is None else f", and its play stayed within {mb} of {known}"
     sentence = (
         f"against the optimizers found at T = {game.horizon:,}, its swap regret per "
-        f"round was at most {at_most(nsr)} and its regret at most {at_most(nr)}{distance}"
+        f"round was at most {nsr} and its regret at most {nr}{distance}"
     )
     if game.extracted is not None:
         more = f"{game.extracted:.2g} more" if game.extracted else "no more"
