@@ -301,3 +301,8 @@ def test_one_column_may_hold_pairs():
 def test_a_layout_that_cannot_be_obeyed_is_refused(text, word, cause):
     with pytest.raises(pm.InputError, match=cause):
         parse_csv(text, [word])
+
+
+@pytest.mark.parametrize("names", ["Ⅰ,Ⅱ", "一,二", r"$\pi_1$,$\pi_2$"])
+def test_numerals_and_indexed_symbols_may_be_names(names):
+    assert parse_csv(f"{names}\n7,1\n2,6").columns == tuple(names.split(","))

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from functools import partial
+from functools import partial, update_wrapper
 from importlib import import_module, invalidate_caches
 from operator import call, methodcaller
 
@@ -15,6 +15,7 @@ from paretomenus.blackbox.workers import Workers
 from paretomenus.learners.informed import finite_horizon
 from paretomenus.learners.informed.state_digest import state_digest
 from paretomenus.support.budget import Budget
+from paretomenus.sweeps.digests import digest
 
 TUNED = """
 import dataclasses, enum, functools, logging, os, random, threading
@@ -134,8 +135,32 @@ def test_what_differs_and_cannot_be_sent_is_inherited_or_refused(tuned, monkeypa
         monkeypatch.delattr(os, "fork")
     with pytest.raises(pm.InputError, match=r"cannot load this learner .*'generator'"):
         in_a_worker(tuned.ask)
-    with pytest.raises(pm.InputError, match=r"cannot be sent .*'generator'.*jobs=1"):
-        pm.sweep(tuned.ask, games=[SQUARE] * 2, jobs=2)
+    assert swept(tuned.ask) == [tuned.ask()] * 4
+
+
+def swept(question, count=4):
+    return [row["answer"] for row in pm.sweep(question, games=[SQUARE] * count, jobs=2).rows]
+
+
+@pytest.mark.parametrize("seed", ["", "1"])
+def test_no_two_workers_repeat_the_draws_of_one_generator(write, seed):
+    write("noisy.py", f"import random\nRNG = random.Random({seed})\nask = lambda _: RNG.random()")
+    assert len(set(swept(import_module("noisy").ask, 40))) == 40
+
+
+def test_a_workers_cache_does_not_outlive_a_change(write):
+    text = "import functools\nK = 1\nkept = functools.cache(lambda: K)\n"
+    write("kept.py", text + "def plain(_): return K\ndef cached(_): return kept()")
+    module = import_module("kept")
+    for module.K in 1, 5, 7:
+        module.kept.cache_clear()
+        assert swept(module.plain) == swept(module.cached) == [module.K] * 4
+
+
+def test_a_digest_sees_the_arguments_of_a_named_partial_and_each_entry_of_a_long_table():
+    named = [update_wrapper(partial(round, ndigits=k), round) for k in (2, 3)]
+    tables = [dict.fromkeys(range(5000), 0) | {4321: last} for last in (0, 1, 0.0)]
+    assert len(set(map(digest, [*named, *tables]))) == 5
 
 
 def test_the_workers_of_a_sweep_follow_each_change(tuned, write):

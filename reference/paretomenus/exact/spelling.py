@@ -6,6 +6,8 @@ from fractions import Fraction
 from paretomenus.exact.numbers import as_fraction
 
 SHOWN_DIGITS = 6
+MODERATE = 10**10
+"""A smaller number is shown with two decimals at least."""
 BRIEF = 10**5
 """A fraction p/q is taken in at a glance while |p| · q is below this."""
 LEGIBLE = 10**30
@@ -19,7 +21,7 @@ def readable(number: Fraction, shortened: bool = False) -> str:
         return str(number)
     if not (in_full := decimal_text(number, 2 * SHOWN_DIGITS)).startswith("≈"):
         return in_full
-    decimal = decimal_text(number, SHOWN_DIGITS)
+    decimal = decimal_text(number, _with_two_decimals(number, SHOWN_DIGITS))
     return decimal if shortened or size >= LEGIBLE else f"{number} ({decimal})"
 
 
@@ -51,6 +53,10 @@ def _outwards(bound: Fraction | float, context: Context) -> str:
 
 
 def float_text(number: float, digits: int = 4) -> str:
-    """So many digits, and at least two decimals, so that a large offset hides no difference."""
-    whole = len(f"{abs(number):.0f}")
-    return f"{number + 0:.{max(digits, whole + 2) if whole < 2 * SHOWN_DIGITS else digits}g}"
+    return f"{number + 0:.{_with_two_decimals(number, digits)}g}"
+
+
+def _with_two_decimals(number: Fraction | float, digits: int) -> int:
+    """So many digits or more, so that a large offset hides no difference between payoffs."""
+    is_moderate = -MODERATE < number < MODERATE
+    return max(digits, len(f"{abs(float(number)):.0f}") + 2) if is_moderate else digits

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection
 from fractions import Fraction
 from reprlib import repr as abridged
-from unicodedata import normalize
+from unicodedata import category, normalize
 
 from paretomenus.exact.numbers import as_fraction
 from paretomenus.support.errors import InputError
@@ -25,7 +25,7 @@ _MEANT_AS_NUMBER = re.compile(
     r"|(?i:[-+]?(nan|inf|infinity|∞)|n/a|null|true|false)|#[A-Z/0]+[!?]?|#{2,}|[-–—?]|\s*"
 )
 _FORMULA = re.compile(
-    r"NA|pi|[εϵπ]|.*(√|(sqrt|log|ln|exp)\(|\\([dt]?frac|sqrt|pi|(var)?epsilon)(?![a-z])).*"
+    r"NA|pi|[εϵπ]|.*(√|(sqrt|log|ln|exp)\(|\\([dt]?frac|sqrt|pi|(var)?epsilon)(?![a-z_])).*"
     r"|(?!.*[^\W\d]{2})(\W*[-−]|.*/\d|.*[a-zα-ω] ?[-−+*/^]).*"  # -c, V/2 and v - c, but no word.
 )
 HEADING = re.compile(
@@ -44,11 +44,8 @@ class Numeric(str):
 
 def is_word(cell: str) -> bool:
     """Whether the cell is text, and neither a number nor a damaged one."""
-    if not cell.isascii():  # ½ and ² count as digits. A letter such as 一 does only on its own.
-        is_numeral = cell.isnumeric()
-        cell = "".join(
-            "0" if c.isnumeric() and (is_numeral or not c.isalpha()) else c for c in cell
-        )
+    if not cell.isascii():  # ½ and ² count as digits, but the letters Ⅱ and 二 do not.
+        cell = "".join("0" if category(letter) == "No" else letter for letter in cell)
     return not _MEANT_AS_NUMBER.fullmatch(cell)
 
 

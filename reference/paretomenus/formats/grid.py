@@ -12,7 +12,7 @@ from paretomenus.formats.gambit import MAX_PAYOFFS
 from paretomenus.support.errors import InputError, TooLargeError
 
 Words = Sequence[str]
-_NOTES = re.compile(r"(?i)(note|remark|comment|description|source|reason|explanation)s?|why")
+_NOTES = re.compile(r"(?i)(note|remark|comment|description|source|reason|explanation)s?:?|why")
 _FOOTNOTE = re.compile(r"[#*] |\D+: |\D+ \S+ \S")
 
 

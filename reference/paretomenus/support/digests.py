@@ -5,7 +5,9 @@ values, and the user's other functions, classes and modules. Installed libraries
 Comments, line numbers and addresses play no part.
 """
 
+import marshal
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from hashlib import sha256
 from typing import Any
@@ -15,6 +17,9 @@ import numpy as np
 from paretomenus.support.own_code import Reader
 
 PICKLE_PROTOCOL = 4
+MARSHAL_VERSION = 2
+"""The last that writes equal values alike, whether or not they are one object."""
+LONG = 1000
 
 
 class Digests:
@@ -28,7 +33,9 @@ class Digests:
     def of(self, value: object) -> bytes:
         if (plain := _plain(value)) is not None:
             return sha256(f"{type(value).__name__} {plain}".encode(errors="replace")).digest()
-        if (key := id(value)) not in self._known:
+        if (key := id(value)) not in self._known and (table := _plain_table(value)):
+            self._known[key] = value, sha256(table).digest()
+        if key not in self._known:
             self._known[key], self._left_out[key] = (value, b"a cycle"), {key}
             parts = self._reader.parts(value)
             parts = _data_parts(value) if parts is None else parts
@@ -38,6 +45,11 @@ class Digests:
             lacking = {each for part in parts for each in self._left_out.get(id(part), ())}
             self._left_out[key] = lacking - {key}
         return self._known[key][1]
+
+    @property
+    def seen(self) -> list[object]:
+        """All that has gone into a digest, apart from plain data."""
+        return [value for value, _ in self._known.values()]
 
     def of_each(self, values: Sequence[object]) -> list[bytes]:
         """Each changes with anything that its value can reach, even by way of a cycle."""
@@ -51,6 +63,14 @@ def _plain(value: object) -> str | None:
     if type(value) is int:
         return f"{value:x}"  # Python refuses to print a very long integer in decimal.
     return repr(value) if type(value) in (str, bytes, float, complex, bool, type(None)) else None
+
+
+def _plain_table(value: Any) -> bytes | None:
+    """A long list or dictionary of Python's own data, in one pass."""
+    if type(value) in (tuple, list, dict) and len(value) >= LONG:
+        with suppress(ValueError):
+            return marshal.dumps(value, MARSHAL_VERSION)
+    return None
 
 
 def _data_parts(value: Any) -> list[object]:

@@ -10,7 +10,7 @@ import sysconfig
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dis import get_instructions
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from importlib.machinery import EXTENSION_SUFFIXES
 from importlib.util import resolve_name
 from logging import Logger
@@ -93,7 +93,7 @@ class Reader:
         if (held := _held_by(value)) is not None:
             return held
         wrapped = getattr(value, "__dict__", {}).get("__wrapped__")
-        if wrapped is None or self._owns(type(value).__module__):
+        if wrapped is None or isinstance(value, partial) or self._owns(type(value).__module__):
             return None
         return [wrapped]  # A cache or a compiler around a function changes no answer.
 

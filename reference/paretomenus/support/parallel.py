@@ -6,6 +6,7 @@ from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
+from pickle import PicklingError
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from joblib import Parallel, cpu_count, delayed
@@ -48,19 +49,38 @@ def in_parallel(
 def users_work_in_parallel(
     work: Callable[[Task], Result], tasks: Sequence[Task], label: str, jobs: int | None = None
 ) -> Iterator[Result]:
-    """`in_parallel` for work that holds the user's code, which runs as it stands here."""
-    if jobs == 1 or (not has_cluster() and (len(tasks) <= 1 or (jobs or cpu_count()) == 1)):
-        yield from in_parallel(work, tasks, label, 1)
-        return
+    """`in_parallel` for work that holds the user's code, which runs as it stands here.
+
+    Work that other processes cannot do alike is done in this one, unless a cluster was asked for.
+    """
+    done = 0
+    if jobs != 1 and (has_cluster() or (len(tasks) > 1 and (jobs or cpu_count()) > 1)):
+        try:
+            for result in _in_parcels(work, tasks, label, jobs):
+                done += 1
+                yield result
+        except PicklingError:
+            if has_cluster():
+                raise
+    yield from in_parallel(work, tasks[done:], label, 1)
+
+
+def _in_parcels(
+    work: Callable[[Task], Result], tasks: Sequence[Task], label: str, jobs: int | None
+) -> Iterator[Result]:
     done, stale = 0, frozenset[Address]()
     while done < len(tasks):
-        sent = partial(_open_and_run, Parcel([work], stale))
-        for result in in_parallel(sent, tasks[done:], label, jobs):
+        if (parcel := Parcel([work], stale)).holds_a_generator:
+            raise PicklingError("each worker would repeat the draws of its random generator")
+        results = in_parallel(partial(_open_and_run, parcel), tasks[done:], label, jobs)
+        for result in results:
             if isinstance(result, StaleError):
                 stale = result.addresses
                 break
             done += 1
             yield result
+        with warnings.catch_warnings(action="ignore"):  # joblib counts the tasks left unread.
+            del results
 
 
 def _open_and_run(parcel: Parcel, task: object) -> Any:

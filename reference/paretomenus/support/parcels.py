@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from functools import cache, lru_cache
 from importlib import import_module
 from io import BytesIO
+from random import Random
 from threading import Lock, RLock
 from types import CodeType, ModuleType
 from typing import Any
@@ -29,6 +30,8 @@ CACHE = type(cache(len))
 
 _registry_lock = Lock()
 _last_opened: dict[str, list[Any]] = {}
+_patched: set[str] = set()
+"""The modules that the last parcel may have changed."""
 
 
 class StaleError(Exception):
@@ -43,9 +46,11 @@ class Parcel:
     """Some objects, and the values at the `stale` addresses. Both ends may raise PicklingError."""
 
     def __init__(self, objects: Sequence[object], stale: frozenset[Address] = frozenset()) -> None:
-        self._key = uuid4().hex
+        self._key, self._path = uuid4().hex, list(sys.path)
         with _as_pickling_error():
-            Digests(reader := Reader()).of(list(filter(callable, objects)))
+            (digests := Digests(reader := Reader())).of(list(filter(callable, objects)))
+            self.holds_a_generator = any(map(_is_own_generator, digests.seen))
+            """Every process that opens it would then draw the same numbers."""
             self._modules, self._packages = list(reader.modules), reader.packages
             self._addresses = list(reader.reached)
             self._digests = self._digests_here()
@@ -62,11 +67,14 @@ class Parcel:
         """The objects. A process opens a parcel once, since running them may change its modules."""
         if self._key not in _last_opened:
             _last_opened.clear()
+            while _patched:  # Their caches may hold answers that rest on what was sent.
+                sys.modules.pop(_patched.pop(), None)
             with _as_pickling_error():
                 _last_opened[self._key] = self._unpacked()
         return _last_opened[self._key]
 
     def _unpacked(self) -> list[Any]:
+        sys.path += [entry for entry in self._path if entry not in sys.path]  # It may have grown.
         for name in self._modules:
             try:
                 import_module(name)
@@ -83,6 +91,7 @@ class Parcel:
                 return held[number]
 
         objects, sent = Unpickler(BytesIO(self._content.data)).load()
+        _patched.update(self._modules if sent else ())
         for (module, name), value in sent.items():
             if "." not in name:  # A member of a class comes with its class.
                 setattr(sys.modules[module], name, value)
@@ -119,6 +128,11 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         if self._renews_locks and type(value) in LOCKS:
             return LOCKS[type(value)], ()
         return super().reducer_override(value)
+
+
+def _is_own_generator(value: object) -> bool:
+    is_generator = isinstance(value, Random | np.random.Generator | np.random.RandomState)
+    return is_generator and id(value) not in map(id, GLOBAL_GENERATORS)
 
 
 def _cached(function: Callable[..., object], parameters: dict[str, Any]) -> object:
