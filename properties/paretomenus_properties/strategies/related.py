@@ -40,7 +40,10 @@ RELATIONS: dict[str, Callable[[Generator, Numbers], Numbers]] = {
 
 
 def related_games(rng: Generator, shape: Shape) -> Iterator[Game]:
-    """One game for each relation. A square shape adds symmetric games, of any sum and of sum 0."""
+    """One game for each relation. A square shape adds symmetric games, of any sum and of sum 0.
+
+    It also adds a symmetric matrix at sum 0. That is no symmetric game: the players play unalike.
+    """
     for relation in RELATIONS.values():
         # A bonus for matching keeps the learner from having a dominant action, or a saddle point.
         u = integers(rng, shape, 4) + 9 * np.eye(shape[0], shape[1], dtype=object)
@@ -48,3 +51,5 @@ def related_games(rng: Generator, shape: Shape) -> Iterator[Game]:
     if shape[0] == shape[1]:
         for u in (drawn := integers(rng, shape, 9)), drawn - drawn.T:
             yield Game(u.tolist(), u.T.tolist())
+        u = drawn + 40 * rng.permutation(shape[0]).astype(object)
+        yield Game((u + u.T).tolist(), (-u - u.T).tolist())

@@ -34,7 +34,10 @@ def costly_moves(game: Game) -> Numbers:
 
 
 def games_on_trees(rng: Generator) -> Iterator[Game]:
-    """Each tree in each seat, and some in both. One matrix also meets three pairs of spaces."""
+    """Each tree in each seat, and some in both. Square matrices also meet three pairs of spaces.
+
+    Two of those are symmetric or skew-symmetric, which says nothing where the spaces differ.
+    """
     kinds, trees = cycle(rng.permutation(list(PAYOFFS))), [*TREES.values(), NO_MOVE]
     for tree in trees:
         for spaces in (tree, Simplex(3)), (Simplex(3), tree):
@@ -48,8 +51,10 @@ def games_on_trees(rng: Generator) -> Iterator[Game]:
     game = seated(rng, (TWO_TYPES, Simplex(2)), "tied")
     yield Game(np.array(game.learner) + 9, game.optimizer, spaces=game.spaces)
     game = seated(rng, (TWO_TYPES, TWO_TYPES), "copied")
-    for x, y in game.spaces, (TWO_TYPES, Simplex(4)), (Simplex(4), TWO_TYPES):
-        yield Game(game.learner, game.optimizer, spaces=(x, y))
+    seatings = game.spaces, (TWO_TYPES, Simplex(4)), (Simplex(4), TWO_TYPES)
+    u = PAYOFFS["distinct"](rng, game.shape)
+    for own, (x, y) in product((np.array(game.learner), u + u.T, u - u.T), seatings):
+        yield Game(own, game.optimizer, spaces=(x, y))
 
 
 def knife_edges() -> Iterator[Game]:

@@ -13,8 +13,9 @@ from paretomenus.games.extensive_form import AnyGame, ExtensiveFormGame
 from paretomenus.games.normal_form import NormalFormGame
 from paretomenus.trees.arrays import Numbers
 from paretomenus.trees.dag import DecisionDag
+from paretomenus.trees.mixtures import Mixture
 from paretomenus.trees.problem import TreeProblem
-from paretomenus_properties.oracles.maps import cube
+from paretomenus_properties.oracles.maps import cube, fractions
 from paretomenus_properties.oracles.trees import points_after
 from paretomenus_properties.strategies.awkward import HAIR, PAYOFFS, TREES, any_tree
 
@@ -50,6 +51,12 @@ def any_flow(rng: Generator, dag: DecisionDag, exact: bool = True) -> Numbers:
         [Fraction(0), HAIR, *map(Fraction, (1, 2, 3, 4))], object if exact else float
     )
     return dag.flow(dag.local(np.append(weights[2], rng.choice(weights, dag.size - 1))))
+
+
+def diagonals() -> list[Mixture]:
+    """Two plays of two bits, which are equal in one and unequal in the other. They share a mean."""
+    halves, pure = fractions([1, 1]) / 2, fractions(cube(2).pure_strategies)
+    return [Mixture(halves, pure[ends]) for ends in ([0, 3], [1, 2])]
 
 
 def game_on(problems: Sequence[TreeProblem], *payoffs: Numbers) -> ExtensiveFormGame:

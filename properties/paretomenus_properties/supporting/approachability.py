@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
-from itertools import cycle, product
+from itertools import cycle, islice, product
 from math import isclose, isqrt, sqrt
 from unittest.mock import patch
 
@@ -48,6 +48,7 @@ from paretomenus_properties.strategies.awkward import (
     distribution,
 )
 from paretomenus_properties.supporting.handshakes import SIMPLICES_ON_TREES, TYPES
+from paretomenus_properties.supporting.optimality import games_with_needless_actions
 
 
 def contested(rng: Generator, x: StrategyPolytope, y: StrategyPolytope) -> Game:
@@ -108,6 +109,12 @@ def minimal_menus(rng: Generator, game: Game) -> list[Menu]:
     weights = distribution(rng, len(ys)) * 10**6 + 1
     constant = answering_with(game, list(weights @ ys / weights.sum()))
     return [Hull(game, points, extreme=True) for points in (constant, pretended.vertices)]
+
+
+def extensions_of_the_least(rng: Generator) -> list[Menu]:
+    """They lack a part of M_NSR: where the learner plays an average of two actions, or a copy."""
+    games = islice(games_with_needless_actions(rng), 1, 3)
+    return [pm.design(game, [(1, PAYOFFS["distinct"](rng, game.shape))]).menu for game in games]
 
 
 @simulated("lem-3.4", cases=["outside by under 10⁻⁶"], share=0.02, supporting=True)
@@ -194,6 +201,8 @@ def the_response_based_learner_aims_at_the_menu_s_answer_to_a_saddle(draw: Draw)
         assert_responds(game := contested(rng, x, y), None, any_moves(rng, game, 30))
     assert_responds(game := contested(rng, TYPES, Simplex(3)), None, any_moves(rng, game, 1100))
     assert_responds(game, minimal_menus(rng, game)[1], any_moves(rng, game, 60))
+    for menu in in_turn(extensions_of_the_least(rng)):
+        assert_responds(menu.game, menu, any_moves(rng, menu.game, 15))
 
 
 @simulated("own-learner", share=0.02, supporting=True)
@@ -241,7 +250,7 @@ def a_menu_s_algorithm_offers_it_and_falls_back_on_a_smaller_one(draw: Draw) -> 
     games = [game for game in (*awkward_games(rng, 3), *awkward_tree_games(rng, 3)) if game.m > 1]
     menus += [menus_of(rng, game)[rng.integers(6)]() for game in games[rng.integers(5) :: 5]]
     menus += [menus_of(rng, game)[k]() for k, game in enumerate(SIMPLICES_ON_TREES)]
-    for menu in in_turn(menus):
+    for menu in in_turn(menus + extensions_of_the_least(rng)):
         game, algorithm, period = menu.game, pm.learner_for(menu), isqrt(horizon) + 1
         is_table, holds = game.is_normal_form, solver.includes(menu, pm.no_swap_regret_menu(game))
         meets("it holds M_NSR" if holds else "it does not")

@@ -146,6 +146,11 @@ def the_bound_by_cases_is_the_greatest_of_those_left_undivided(draw: Draw) -> No
         for k in min(bounds), int(rng.choice(list(bounds))), max(bounds):
             bare = replace(proof, cases=(*proof.cases[:k], NONE, *proof.cases[k + 1 :]))
             assert bare.holds(game) == (bounds[k][1] <= proof.bound)
+        # The same multipliers give each case a bound of its own.
+        alike = tuple(NONE if k in bounds else step for k, step in enumerate(proof.cases))
+        most = max(bound for _, bound in bounds.values())
+        for short in 0, LEAST:
+            assert replace(proof, bound=most - short, cases=alike).holds(game) == (not short)
 
 
 @exact("own-cases", supporting=True)

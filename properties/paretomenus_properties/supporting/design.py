@@ -110,7 +110,8 @@ def in_any_game_the_design_is_optimal_and_best_against_its_belief(draw: Draw) ->
 def the_design_is_best_where_many_optimizers_want_swap_regret(draw: Draw) -> None:
     """Their offers compete. Those who want a worst point of M_NR must not get it.
 
-    In the last beliefs two optimizers differ only by a bonus for one action.
+    In the last beliefs two optimizers differ only by a bonus for one action, or for one cell.
+    That bonus is just enough to make the cell a favourite in M_NSR, but an offer may still tempt.
     """
     rng = generator(draw)
     guessing = np.identity(3, int).tolist()
@@ -131,6 +132,11 @@ def the_design_is_best_where_many_optimizers_want_swap_regret(draw: Draw) -> Non
     for action in in_turn([*np.identity(3, int), *np.identity(2, int)[:, :, np.newaxis]]):
         us = lured + 9 * action, lured
         assert_is_the_best_design(CONTRACT, [(Fraction(1), matrix(u)) for u in us])
+    nsr = pm.no_swap_regret_menu(CONTRACT)
+    for cell in in_turn(filter(nsr.__contains__, pure_profiles(CONTRACT))):
+        bonus = nsr.value(lured).optimizer - worth(matrix(lured), cell)
+        content = matrix(lured + bonus * np.array(cell))
+        assert_is_the_best_design(CONTRACT, [(Fraction(1), matrix(lured)), (Fraction(9), content)])
 
 
 @exact("thm-4.1", share=0.02, supporting=True)

@@ -79,6 +79,11 @@ def for_any_players_each_gain_gap_and_verdict_is_that_of_the_tensors(draw: Draw)
             assert found == [gains[np.arange(n), phi].sum() for phi in maps]
         holds = all(max(gains.sum(axis=0)) <= 0 for gains in gains_of)
         assert equilibria.is_phi_equilibrium(game, table, equilibria.constant_maps) == holds
+        # A set may be any one map. The first two are rotations, which leave no action in place.
+        for values in np.arange(9) + 1, np.arange(9) - 1, *rng.integers(99, size=(2, 9)):
+            sets = {n: [(values[:n] % n).tolist()] for n in shape}
+            most = max(gains[range(len(gains)), *sets[len(gains)]].sum() for gains in gains_of)
+            assert equilibria.is_phi_equilibrium(game, table, sets.__getitem__) == (most <= 0)
 
     # One player alone gains a hair, by one listed map alone.
     shape, start = (2, 3, 2, 2), (0, 0, 0, 0)

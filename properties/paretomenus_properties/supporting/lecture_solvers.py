@@ -11,6 +11,7 @@ import paretomenus as pm
 from paretomenus import Mixture, NormalFormGame, TreeProblem, sequence_form
 from paretomenus.deviations.named import deviations_named
 from paretomenus.equilibria import solve
+from paretomenus.equilibria.gaps import nash_gap
 from paretomenus.equilibria.ruled_out import possible_profiles
 from paretomenus.games.extensive_form import AnyGame
 from paretomenus.games.tree_examples import keen, opt_out
@@ -32,6 +33,7 @@ from paretomenus_properties.strategies.tree_inputs import (
     NO_DECISION,
     any_flow,
     any_games,
+    diagonals,
     game_on,
     in_a_row,
 )
@@ -140,8 +142,9 @@ def check_gaps_separate(
 
 @exact("phi-hierarchy", supporting=True)
 def each_set_allows_an_equilibrium_that_the_next_forbids() -> None:
-    """Two of them use a dominated plan. In the last two, a bit should follow the others' parity."""
-    unlike = TreeProblem([0, 0], [2, 3])
+    """Three use a dominated plan. In the last three, the best bit depends on the parity."""
+    unlike, bits = TreeProblem([0, 0], [2, 3]), cube(3).pure_strategies[:, 1::2].astype(int)
+    tilted = (-1) ** bits.sum(axis=1) + 3 * bits.T
     separations = [
         (TreeProblem.simplex(3), "external", "trigger", {1: [2, 0, 1], 2: [0, 2, 0]}),
         (in_a_row(2), "trigger", "linear", {1: [0, 1, -1]}),
@@ -149,6 +152,7 @@ def each_set_allows_an_equilibrium_that_the_next_forbids() -> None:
         (unlike, "linear", "swap", {1: [-1, -1, 1, -1], 3: [-1, 1, -1, -1], 5: LOSS}),
         (cube(3), "linear", "degree-2", {1: [3, -3, -1, 1]}),
         (cube(3), "degree-2", "swap", {1: [3, -3, -1, 1, -1, 1, 3, -3]}),
+        (cube(3), "degree-2", "swap", dict(zip((1, 3, 5), tilted.tolist(), strict=True))),
     ]
     for problem, name, stronger, utilities in in_turn(separations):
         tree, moved = behind_a_way_out(problem, utilities)
@@ -190,6 +194,9 @@ def each_player_s_gap_in_any_distribution_is_that_of_its_definition(draw: Draw) 
         rounded = zip(map(float, odds), ([*map(as_floats, xs)] for xs in profiles), strict=True)
         for given in rounded, zip(map(float, odds), profiles, strict=True):
             assert all(map(agree, pm.equilibrium_gaps(game, name, given), map(float, gaps), sizes))
+        gains = gaps_in_joint(form, "external", average_joint(form, [[x] for x in profiles[1]]))
+        found = nash_gap(form, [x.astype(float) for x in profiles[1]])
+        assert agree(found, float(sum(gains)), max(sizes))
         for entry in (1 - HAIR, profiles[1]), (1, profiles[1] * 2), (1, profiles[1][:-1]):
             assert not accepts(pm.equilibrium_gaps, game, name, [entry])
 
@@ -199,6 +206,16 @@ def each_player_s_gap_in_any_distribution_is_that_of_its_definition(draw: Draw) 
         pairs = product(*(problem.pure_strategies for problem in form.problems))
         listed = [entry for entry in zip(joint.flat, pairs, strict=True) if entry[0]]
         assert agree(pm.equilibrium_gaps(game, name, listed), gaps_in_joint(form, name, joint))
+
+    # Entries with the same means may draw different plans, and so tell different things.
+    own = np.zeros((2, 3, 5), int)
+    own[1, 1:, 1::2] = [[2, 1], [-3, -1]]
+    form = sequence_form(game := game_on([cube(1), cube(2)], own))
+    profiles = [*map(list, product(fractions(cube(1).pure_strategies), diagonals()))][:3]
+    joint = average_joint(form, list(zip(*profiles, strict=True)))
+    for name in in_turn(HIERARCHY):
+        found_gaps = pm.equilibrium_gaps(game, name, [("1/3", xs) for xs in profiles])
+        assert agree(found_gaps, gaps_in_joint(form, name, joint))
 
     # Each profile is listed very often. A constant, however large, changes no gap.
     own, places = integers(rng, (2, 2, 2), 99), [*product(1.0 * cube(1).pure_strategies, repeat=2)]

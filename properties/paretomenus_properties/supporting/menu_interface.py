@@ -54,7 +54,7 @@ def assert_stand_as_their_polytopes(first: Known, second: Known) -> None:
 
 @exact("lem-3.5", share=0.02, supporting=True)
 def menus_that_are_nested_cross_or_lie_apart_are_ordered_and_measured(draw: Draw) -> None:
-    """The learner gets the same everywhere, so its payoffs tell no two of these menus apart."""
+    """At first the learner gets the same everywhere, so its payoffs tell no two menus apart."""
     rng, plays = generator(draw), Plays(game := Game([[0, 0, 0]]))
     a, b, c = some(rng, plays.pure, 3)
     lists = [[a, b], [b, between(a, b), a], [a, between(b, c, HAIR)], [c, between(a, c)], [c]]
@@ -66,6 +66,11 @@ def menus_that_are_nested_cross_or_lie_apart_are_ordered_and_measured(draw: Draw
     # Of two corners above the edge from a to b, the higher is the nearer to its middle.
     roof = [a, b, between(a, c, Fraction(1, 9)), between(between(a, b), c, Fraction(1, 4))]
     assert_stand_as_their_polytopes(known[0], Known(pm.hull(game, roof), Polytope(roof)))
+    # Here the farthest point of a menu may be a pure profile with regret.
+    plays = Plays(game := Game([[1, 0], [0, 2]]))
+    whole = Known(pm.cut_out(game, []), Polytope(plays.pure))
+    for each in in_turn(menus_of_every_class(rng, plays)):
+        assert_stand_as_their_polytopes(whole, each)
 
 
 @exact("lem-3.5", share=0.02, supporting=True)
@@ -207,3 +212,11 @@ def the_curved_menu_is_told_from_its_outside_on_every_face_of_the_simplex() -> N
         for point in in_turn(filter(pm.no_regret_menu(CONTRACT).__contains__, grid)):
             u = menu.separating_payoff(point)
             assert worth(u, point) > 0 >= menu.support(u) if u else point in around
+
+        # Avoiding a cell may leave the whole arc tied, so any later objective may place the point.
+        avoiding = [as_rows(-cell) for cell in np.identity(6, object).reshape(6, 2, 3)]
+        known = [*curved.flat_corners(), *map(curved.arc, steps)]
+        for goals in in_turn(product(avoiding, [*avoiding[::3], CONTRACT.mass], [curved.W])):
+            best = menu.maximize(*goals)
+            own, *others = ([worth(u, point) for u in goals] for point in (best, *known))
+            assert best in around and own >= max(others)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 from inspect import signature
+from itertools import product
 from math import exp, perm
 from typing import Any
 
@@ -131,6 +132,12 @@ def each_family_pays_by_its_rule() -> None:
     auction = tree_examples.first_price_auction([3, 6, 9], [1, 2, 3], range(4)).as_game()
     assert auction.learner == named("first-price:4,value2=3,types=3").learner
     assert auction.optimizer == named("first-price:4,value1=9,types=3").optimizer
+    for rival, own, offered in ([7, 2], [4, 9, 5], [1, 3, 8]), ([5], [6, 1], [4, 0]):
+        rows, columns = (list(product(each, offered)) for each in (rival, own))
+        first = np.array([[won(a, b) * (v - a) for _, b in columns] for v, a in rows])
+        second = np.array([[won(b, a) * (v - b) for v, b in columns] for _, a in rows])
+        auction = tree_examples.first_price_auction(rival, own, offered).as_game()
+        assert_pays(auction, *np.array([first, second]) / len(rival) / len(own))
 
     contracts = {"": (2, 10), ":4": (2, 4), ":shares=3": (3, 10), ":3,shares=5": (5, 3)}
     for settings, (m, n) in contracts.items():

@@ -188,6 +188,24 @@ def on_any_tree_a_menu_without_regret_gets_a_certified_verdict(draw: Draw) -> No
         assert spare_vertex(menu)
 
 
+@exact("own-optimal", supporting=True)
+def a_worst_point_may_have_swap_regret_that_too_few_mediators_miss() -> None:
+    """Each row meets one plan, and pays for the parity of its bits.
+
+    Many x are then minimax, and K mediators cannot tell the parity of K + 1 bits.
+    """
+    for bits, name in in_turn([(2, "trigger"), (2, "linear"), (3, "degree-2")]):
+        space = StrategyPolytope((0,) * bits, (2,) * bits)
+        pure = np.array(space.pure_strategies, object)
+        rows = [[(-1) ** sum(x[::2]), 0] * bits for x in pure]
+        game = Game(rows, spaces=(Simplex(space.count), space))
+        worst = matrix(pure * Fraction(1, space.count))
+        menu = pm.deviation_menu(game, name)
+        assert worth(game.learner, worst) == pm.zero_sum(game).value
+        assert worst in menu and pm.profile_swap_regret(game, worst) > 0
+        assert not WorstPoints(menu).are_those_of_no_swap_regret
+
+
 def one_swap_gains(
     rng: Generator, n: int, j: int, k: int, hedge: int | None
 ) -> tuple[Game, Matrix]:

@@ -73,6 +73,13 @@ def sequence_forms(rng: Generator, space: StrategyPolytope, rounds: int) -> Floa
     return np.asarray(weights / weights.sum(axis=1, keepdims=True) @ space.problem.pure_strategies)
 
 
+def as_mixtures(rng: Generator, space: StrategyPolytope, rounds: int) -> tuple[list[Any], Floats]:
+    """Plays, and their means. All but the first are uneven mixtures of two strategies."""
+    first, second = (sequence_forms(rng, space, rounds) for _ in range(2))
+    mixtures = [Mixture(np.array([0.25, 0.75]), two) for two in np.stack([first, second], axis=1)]
+    return [first[0], *mixtures[1:]], np.vstack([first[:1], (first + 3 * second)[1:] / 4])
+
+
 def assert_records(history: History, payoffs: Floats, strategies: Floats, pure: Any) -> None:
     """`pure` lists the pure strategies. Swaps are measured on the simplex alone."""
     rounding = 1e-12 * abs(payoffs).sum()
@@ -134,18 +141,15 @@ def against_payoffs_a_learner_sees_its_own_feedback_and_nothing_else(draw: Draw)
                 in_full = np.insert(played, 0, 1, axis=1)
                 assert_deviates(history, TreeProblem.simplex(n), slice(1, None), in_full)
     for space in in_turn(awkward_trees(rng, 8)):
-        problem, (first, second) = space.problem, (sequence_forms(rng, space, 4) for _ in range(2))
-        mixtures = [
-            Mixture(np.array([0.25, 0.75]), np.array(two))
-            for two in zip(first, second, strict=True)
-        ]
-        learner, payoffs = Scripted([first[0], *mixtures[1:]]), rng.uniform(-1, 1, first.shape)
+        problem, (plays, means) = space.problem, as_mixtures(rng, space, 4)
+        learner, payoffs = Scripted(plays), rng.uniform(-1, 1, means.shape)
         history = play_against(Setting(problem).player(learner, 4), payoffs, 4)
-        means = np.vstack([first[:1], (first + 3 * second)[1:] / 4])
         assert_records(history, np.array(learner.seen), means, problem.pure_strategies)
         assert learner.arguments == (problem, 4, None) and np.array_equal(learner.seen, payoffs)
         assert history.problem is problem and history.game is None
         assert_deviates(history, problem, slice(None), means)
+        history = play_against(Setting(problem).player(Scripted(plays), 4), lambda t, y: -t * y, 4)
+        assert_records(history, -np.c_[:4] * means, means, problem.pure_strategies)
 
 
 @simulated("def-2.2", share=0.02, supporting=True)
@@ -179,7 +183,8 @@ def a_record_is_the_same_for_every_form_of_the_numbers_and_outlives_them(draw: D
 def in_a_game_the_record_holds_both_sides_and_their_average_profile(draw: Draw) -> None:
     rng, horizon = generator(draw), 5
     for game in in_turn([*awkward_games(rng, 7), *awkward_tree_games(rng, 8)]):
-        in_full = [sequence_forms(rng, space, horizon + 2) for space in game.spaces]
+        plays, means = as_mixtures(rng, game.spaces[1], horizon)
+        in_full = [sequence_forms(rng, game.spaces[0], horizon + 2), means]
         xs, ys = (
             each[:horizon, space.terminals]
             for each, space in zip(in_full, game.spaces, strict=True)
@@ -207,10 +212,11 @@ def in_a_game_the_record_holds_both_sides_and_their_average_profile(draw: Draw) 
         assert np.array_equal(met, ys)
 
         # A learner that does not know the game plays on its own tree, and sees its own payoffs.
-        agnostic = Scripted(ys if is_table else in_full[1])
-        histories.append(
-            play_against(Setting(space, "full", game).player(agnostic, horizon), xs, horizon)
-        )
+        for opponent in xs, reacting:
+            agnostic = Scripted(ys if is_table else plays)
+            player = Setting(space, "full", game).player(agnostic, horizon)
+            histories.append(play_against(player, opponent, horizon))
+        assert_close(np.array(met[horizon:]), ys)
         shown = np.zeros((horizon, space.problem.size))
         shown[:, space.terminals] = payoffs
         assert_close(np.array(agnostic.seen), shown[:, is_table:], 1e-14 * abs(rewards).max())
@@ -228,7 +234,7 @@ def in_a_game_the_record_holds_both_sides_and_their_average_profile(draw: Draw) 
             assert_records(history, payoffs, ys, np.array(space.pure_strategies))
             assert history.moves is history.opponent and np.array_equal(history.moves, xs)
         if not is_table:
-            assert_deviates(history, space.problem, space.terminals, in_full[1][:horizon])
+            assert_deviates(history, space.problem, space.terminals, means)
         profile = np.array(history.profile)
         assert abs(profile - xs.T @ ys / horizon).max() <= (1e-15 if is_table else 1e-6)
         if not is_table:  # The flow equations of both players then hold exactly.

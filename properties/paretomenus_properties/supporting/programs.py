@@ -1,7 +1,7 @@
 """The solvers that every exact answer rests on: linear programs, and the search through paths."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from fractions import Fraction
 from functools import partial
 from itertools import combinations, product
@@ -254,6 +254,14 @@ def is_no_root_of_two(wanted: bool) -> None:
     assert (x * x != 2) == wanted
 
 
+def looks_unlike_seven(look: Callable[[Any], object], wanted: bool, *_: Indices) -> None:
+    """The unknown leaves exact arithmetic, so its one path hides the input x = 7."""
+    is_unlike = True
+    with suppress(TypeError, AttributeError):
+        is_unlike = look(unknown("x")) != look(Fraction(7))
+    assert is_unlike == wanted
+
+
 def stays_below_fifty(step: Fraction, n: Indices) -> None:
     assert n.induction(Fraction(0), lambda count: count + step, lambda count: count < 50) < 50
 
@@ -266,5 +274,10 @@ def the_search_through_paths_finds_a_single_input_if_there_is_one() -> None:
             model = search(partial(differs, needle, wanted))
             assert (model and model.values) == ([("x", needle)] if needle < 3 else None)
         assert refuses(Undecided, search, partial(is_no_root_of_two, wanted))
+    looks: list[Any] = [str, hash, float, round, lambda x: x + 0.5, lambda x: x.numerator]
+    for look in in_turn(looks):
+        assert refuses(Undecided, find_failure, partial(looks_unlike_seven, look, True))
+        assert refuses(Undecided, find_success, partial(looks_unlike_seven, look, False))
+        assert refuses(Undecided, prove_at_every_size, partial(looks_unlike_seven, look, True), "n")
     assert prove_at_every_size(partial(stays_below_fifty, Fraction(0)), ["n"]) == {"n"}
     assert refuses(Undecided, prove_at_every_size, partial(stays_below_fifty, HAIR), ["n"])

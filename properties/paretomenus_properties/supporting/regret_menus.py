@@ -148,19 +148,21 @@ def the_vertices_of_a_menu_on_a_larger_tree_span_it(draw: Draw) -> None:
 def each_set_of_deviations_has_a_regret_of_its_own(draw: Draw) -> None:
     """Each row meets one pure strategy, and pays for the sequences of another: its image.
 
-    So only one play has this profile. With four types, the image's first bit is the parity of all.
+    So only one play has this profile. On the last trees, the image's last bit is the parity of all
+    four decisions. They are made at once, or two of them follow an action.
     """
     rng = generator(draw)
-    for space in in_turn([*TREES.values(), StrategyPolytope.of(maps.cube(4))]):
+    with_parity = [StrategyPolytope(parents, (2,) * 4) for parents in ((0,) * 4, (0, 0, 1, 1))]
+    for space in in_turn([*TREES.values(), *with_parity]):
         problem, pure = space.problem, maps.fractions(space.pure_strategies)
         told = np.zeros((space.count, problem.size), object)
         told[:, space.terminals] = pure[rng.permutation(space.count)] + integers(rng, pure.shape, 1)
-        if has_four_types := space.parents == (0,) * 4:
-            told[:, 1] = 9 * (-1) ** problem.pure_strategies[:, 1::2].sum(axis=1).astype(int)
+        if space in with_parity:
+            told[:, -1] = 9 * (-1) ** problem.pure_strategies[:, 1::2].sum(axis=1).astype(int)
         game = Game(told[:, space.terminals].tolist(), spaces=(Simplex(space.count), space))
         gains = maps.gains_from_rewards(told @ problem.pure_strategies.T)
         regrets = {s: maps.best_listed_gain(problem, s, gains) for s in ("external", "trigger")}
-        for k in range(1, 4 if has_four_types else 3):
+        for k in range(1, 4 if space in with_parity else 3):
             regrets[f"degree-{k}"] = maps.best_mediated_gain(problem, k, told)
         regrets["swap"] = maps.best_swap_gain(gains)
         profile = (pure / space.count).tolist()

@@ -67,8 +67,15 @@ def the_radius_covers_the_worst_mean_based_learner(draw: Draw) -> None:
 
 
 def some_plays(rng: Generator, u: Matrix) -> Iterator[Path]:
-    """A spiral, and a trajectory whose last segment may be brief enough to drop."""
+    """A spiral, one on a face of the simplex, and a trajectory whose last segment may be brief."""
     yield roaming(rng, u, 1, spiral=True)
+    if len(u) > 1:
+        k = int(rng.integers(len(u)))
+        spiral = roaming(rng, u[:k] + u[k + 1 :], 1, spiral=True)
+        points = (spiral.states[0], *(segment.x for segment in spiral.segments))
+        start, *xs = ((*x[:k], Fraction(0), *x[k:]) for x in points)
+        steps = zip(xs, spiral.segments, strict=True)
+        yield Trajectory(tuple(Segment(x, own.duration, own.response) for x, own in steps), start)
     *before, last = roaming(rng, u, int(rng.choice([2, 7]))).segments
     yield Trajectory((*before, last.stretched(Fraction(1, int(rng.choice([1, 9, 99]))))))
 

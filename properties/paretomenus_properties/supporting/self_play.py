@@ -3,7 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from itertools import cycle, pairwise, permutations, product
+from itertools import cycle, islice, pairwise, permutations, product
 from typing import Any, cast
 from unittest.mock import Mock, patch
 
@@ -13,10 +13,13 @@ import paretomenus as pm
 from paretomenus import Game, NormalFormGame, TreeProblem, sequence_form
 from paretomenus.deviations.learners import OverPureStrategies, TreeSwapOnTree
 from paretomenus.deviations.named import deviations_named
+from paretomenus.deviations.regret import measure
 from paretomenus.equilibria import learn, nash
+from paretomenus.equilibria.joint_play import JointPlay
 from paretomenus.equilibria.learn import ALGORITHMS
 from paretomenus.equilibria.stopping import Goal, Run
 from paretomenus.games.extensive_form import AnyGame
+from paretomenus.games.sequence_form import SequenceForm
 from paretomenus.kernels.compiler import compiled
 from paretomenus.learners import BlumMansour, RegretMatchingPlus
 from paretomenus.statements.lecture_summary import HIERARCHY
@@ -50,6 +53,12 @@ def check_stop(run: Run, horizon: int, target: float | None) -> None:
     assert (run.rounds, run.stopped_by) == ((met[0], "gap") if met else (horizon, "rounds"))
 
 
+def from_its_origin(form: SequenceForm) -> SequenceForm:
+    """Payoffs are measured from their origin, since floats would lose those that are far from 0."""
+    shifted: Any = np.array(form.payoffs) - np.array(form.units)[:, :1]
+    return replace(form, payoffs=shifted)
+
+
 def check_learnt(
     game: AnyGame, name: str, algorithm: str | None, horizon: int, target: float | None = None
 ) -> None:
@@ -71,10 +80,7 @@ def check_learnt(
             assert all(map(agree, as_mixture(plays[player]), as_mixture(twin.strategy())))
             twin.observe(form.reward_vector(player, list(map(mean, plays))))
 
-    # Payoffs are measured from their origin, since floats would lose those that are far from 0.
-    origins, scales = np.array(form.units, float).T
-    shifted: Any = np.array(form.payoffs) - np.array(form.units)[:, :1]
-    shifted = replace(form, payoffs=shifted)
+    (origins, scales), shifted = np.array(form.units, float).T, from_its_origin(form)
     for t, gap in learnt.checkpoints[:2] + learnt.checkpoints[-2:]:
         joint = average_joint(form, list(zip(*learnt.history[:t], strict=True)))
         gaps = gaps_in_joint(shifted, name, joint)
@@ -83,6 +89,21 @@ def check_learnt(
     earned = [np.vdot(payoff_tensor(shifted, i).astype(float), joint) for i in range(len(gaps))]
     assert all(map(agree, learnt.payoffs, origins + earned, scales + abs(origins)))
     assert agree(learnt.joint, joint if form.is_normal_form else None)
+
+
+@simulated("phi-regret-to-equilibrium", share=0.02, supporting=True)
+def joint_play_has_the_gaps_of_whichever_meters_are_given(draw: Draw) -> None:
+    for game in in_turn(islice(any_games(generator(draw)), 8)):
+        form = sequence_form(game)
+        own = [measure(deviations_named("external", problem), [], []) for problem in form.problems]
+        (play := JointPlay(form, [*map(CFR, form.problems)], own, keep_history=True)).until(4)
+        plays, means = [*zip(*play.history, strict=True)], [[*map(mean, xs)] for xs in play.history]
+        shown = [[form.reward_vector(i, xs) for xs in means] for i in range(len(own))]
+        meters = [*map(measure, (deviations_named("swap", p) for p in form.problems), plays, shown)]
+        scales = [float(scale) for _, scale in form.units]
+        for name, found in ("external", play.gaps), ("swap", play.gaps_by(meters)):
+            gaps = gaps_in_joint(from_its_origin(form), name, average_joint(form, plays))
+            assert all(map(agree, found, gaps, scales))
 
 
 @simulated("phi-regret-to-equilibrium", share=0.02, supporting=True)

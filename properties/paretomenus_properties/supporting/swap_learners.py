@@ -197,14 +197,18 @@ def any_learners_may_stand_on_the_columns(draw: Draw) -> None:
             payoffs, maps = rng.uniform(-1, 1, (horizon, n)), Swaps(n, inner)
             any_plays = np.eye(n)[rng.integers(n, size=horizon)]
             any_plays[:2] += 1e-30
+            payoffs[3] = 0  # Some learners count such a round, or predict the next from it.
             with patch.object(rule, "compiled", _same), patch.object(swaps, "compiled", _same):
                 played = stepped_and_looped(BlumMansour(n, horizon, inner), payoffs)
                 minimiser, first = maps.start(horizon)
                 proposals = [first.T]
                 for u, x in zip(payoffs[:-1], any_plays, strict=False):
                     proposals.append(maps.learn(minimiser, u, x).T)
+                ggm = learners.GordonGreenwaldMarks(maps, horizon)
+                by_ggm = stepped(ggm, payoffs)
             assert_are_fixed(played, columns_of(twin, played, payoffs), 1e-11)
             assert abs(columns_of(twin, any_plays, payoffs) - proposals).max() <= 1e-11
+            assert_are_fixed(by_ggm, columns_of(twin, by_ggm, payoffs), 1e-11)
         assert abs(maps.regret(payoffs.T @ played) - oracle.swap_regret(played, payoffs)) <= 1e-12
 
         # One set of swaps may serve several learners, whose columns follow different rules.
@@ -272,8 +276,9 @@ def at_any_horizon_each_level_is_hedge_on_the_averages_of_its_blocks(draw: Draw)
 @simulated("phi-treeswap-horizon", share=0.02, supporting=True)
 def any_learners_may_stand_on_the_levels(draw: Draw) -> None:
     """The slow level sees the averages of three blocks, and the fast one starts afresh in each."""
-    blocks = generator(draw).uniform(-1, 1, (3, 3, 2))
-    for inner in in_turn(inner_learners()[:-3]):
+    tables = generator(draw).uniform(-1, 1, (2, 3, 3, 2))
+    tables[1, 1] = tables[1, 0, 1] = 0  # A whole block pays nothing, and so does one other round.
+    for inner, blocks in in_turn(product(inner_learners()[:-3], tables)):
         learner, points = TreeSwap(2, 9, inner, depth=2), []
         for u in blocks.reshape(9, 2):
             points.append(learner.points())
@@ -305,6 +310,15 @@ def bandits_draw_from_their_learner_and_show_it_unbiased_estimates(draw: Draw) -
             assert_close(played, hedge_weights(estimates, sqrt(log(n) / (2 * n * horizon))))
         else:
             assert_is_blum_mansour(played, estimates, sqrt(log(n) / (2 * horizon)))
+
+    # Any learner is shown every round, though the payoff or its estimate is 0.
+    for factory in in_turn(inner_learners()[5:-3]):
+        bandit, shown, strategies = bandits.ImportanceWeighted(factory(3, 9), 0), [], []
+        for payoff in -1, 1, 0, 0.5, 1, 1, 0, -1:
+            strategies.append(p := np.array(bandit.inner.strategy()))
+            bandit.observe(action := bandit.act(), payoff)
+            shown.append((payoff - 1) / p[action] * np.eye(3)[action])
+        assert_close(np.array(strategies), stepped(factory(3, 9), np.array(shown)))
 
     # The two extreme draws reach the rarest actions, but never one that has no weight.
     inner = Mock(strategy=lambda: [0, 2.0**-52, 0.5, 0.5 - 2.0**-52, 0])

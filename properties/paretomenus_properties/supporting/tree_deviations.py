@@ -27,7 +27,13 @@ from paretomenus_properties.oracles.linear_maps import utc_imbalances
 from paretomenus_properties.oracles.maps import cube, fractions, probabilities
 from paretomenus_properties.oracles.trees import accepts, agree, misses, regret_by_definition
 from paretomenus_properties.strategies.awkward import PAYOFFS
-from paretomenus_properties.strategies.tree_inputs import any_flow, grown, long_trees, small_trees
+from paretomenus_properties.strategies.tree_inputs import (
+    any_flow,
+    diagonals,
+    grown,
+    long_trees,
+    small_trees,
+)
 
 
 def sets_on(problem: TreeProblem, most: int) -> list[tuple[str, TreeDeviations]]:
@@ -121,6 +127,13 @@ def each_exact_regret_is_that_of_its_definition(draw: Draw) -> None:
         assert phi_regret(problem, name, [], []) == 0
         assert not accepts(phi_regret, problem, name, plays[1:], shown)
         assert not accepts(phi_regret, problem, name, plays, shown[1:])
+
+    # The mean never changes, but the plan that is drawn tells which round it is.
+    plays, shown = list(diagonals()), fractions([[0, 3, 0, 1, 0], [0, 0, 2, 0, 1]])
+    told = probabilities(cube(2), plays).T @ shown
+    for name in in_turn(HIERARCHY):
+        regret = regret_by_definition(cube(2), name, cube(2).pure_strategies, told)
+        assert phi_regret(cube(2), name, plays, shown) == regret
 
 
 @simulated("phi-hierarchy", cases=["a third mediator pays"], share=0.02, supporting=True)

@@ -41,6 +41,7 @@ PUBLISHED = {
     "predictive": (inf, -inf, True),
 }
 OTHERS = Variant(2.0, -0.5), Variant(-1.0, 3.0, True), Variant(0.5, inf), Variant(inf, inf, True)
+EXPONENTS = -inf, 0.0, 1.0, inf
 
 
 @simulated("phi-cfr", share=0.02, supporting=True)
@@ -50,7 +51,9 @@ def each_variant_of_cfr_matches_its_regrets_at_every_point_of_any_dag(draw: Draw
     assert VARIANTS == PUBLISHED and CFR(cube(1)).variant == PLAIN
     assert [*map(str, VARIANTS.values())] == [*PUBLISHED] and not {*map(str, OTHERS)} & {*PUBLISHED}
     larger = [*long_trees(), LinearMaps(grown(rng, 3)).dag]
-    for variant, unit in in_turn(product([*VARIANTS.values(), *OTHERS], [1, 1e-30, 1e30])):
+    runs = [*product([*VARIANTS.values(), *OTHERS], [1, 1e-30, 1e30])]
+    runs += [(Variant(*each), 2) for each in product(EXPONENTS, EXPONENTS, (False, True))]
+    for variant, unit in in_turn(runs):
         for dag in in_turn(small_trees(rng)[:3] + larger * (unit == 1)):
             cfr, points = CFR(dag, rng.choice([1, 7, 10**9]), variant), range(len(dag.widths))
             assert agree(cfr.strategy(), dag.uniform()) and not cfr.regrets.any()
@@ -148,7 +151,9 @@ def ggm_shows_cfr_the_gains_and_plays_a_fixed_point_of_its_proposal(draw: Draw) 
         )
         twin, last = CFR(deviations.dag, horizon, *chosen), problem.uniform()
         is_linear = type(deviations) in LINEAR_SETS.values()
-        for u in rng.uniform(-3, 3, (horizon, problem.size)):
+        utilities = rng.uniform(-3, 3, (horizon, problem.size))
+        utilities[3] = 0  # A round that pays nothing still discounts, and is the next prediction.
+        for u in utilities:
             play, step = ggm.strategy(), partial(deviations.apply, twin.strategy())
             if is_linear:
                 assert (
