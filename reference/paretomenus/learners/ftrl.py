@@ -25,7 +25,7 @@ class Regulariser:
 
     `closed_form(scores, rate, strategy)` returns the y that maximises ⟨scores, y⟩ − R(y)/rate.
     Without it, a numerical solver finds y each round. R must then be smooth inside the simplex,
-    apart from terms in one weight each, such as |y[j] − c|. Any other kink needs `closed_form`.
+    apart from terms in one weight each, such as `abs(y[j] - c)`. Other kinks need `closed_form`.
 
     >>> steep = pm.learners.Regulariser(lambda y: float(y @ y), modulus=2)
     >>> round(steep.spread(2), 6)
