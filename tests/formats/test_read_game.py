@@ -4,7 +4,8 @@ from fractions import Fraction as F
 import pytest
 
 import paretomenus as pm
-from paretomenus.formats.read import as_full_game, as_matrix_game, read_as_given
+from paretomenus.formats.read import as_matrix_game, read_as_given
+from paretomenus.games.extensive_form import with_players
 
 
 def test_json_keeps_every_digit(file):
@@ -46,7 +47,7 @@ def test_the_learner_as_row_player(file, run_json):
     assert pm.read_game(file("l.csv", "1,2"), file("o.csv", "3,4"), "row") == expected
     for path in (nfg, json):
         assert pm.read_game(path, learner="row") == expected
-        assert as_full_game(read_as_given(path, None, "row"), "row").payoffs == ((1, 2), (3, 4))
+        assert with_players(read_as_given(path, None, "row"), "row").payoffs == ((1, 2), (3, 4))
         assert run_json("info", path, "--learner", "row")["uniform_payoffs"] == ["3/2", "7/2"]
 
 

@@ -9,13 +9,12 @@ import click
 
 from paretomenus.cli.output import open_with
 from paretomenus.formats.read import (
-    as_full_game,
     as_matrix_game,
     as_menu_game,
     in_roles,
     read_as_given,
 )
-from paretomenus.games.extensive_form import AnyGame, ExtensiveFormGame
+from paretomenus.games.extensive_form import AnyGame, ExtensiveFormGame, with_players
 from paretomenus.games.game import Game
 from paretomenus.games.normal_form import Side
 from paretomenus.support.errors import InputError
@@ -101,7 +100,7 @@ def menu_game_argument(command: Command) -> Command:
 
 def full_game_argument(command: Command) -> Command:
     """Pass the command `game: NormalFormGame | ExtensiveFormGame`, in the file's player order."""
-    return _loading(as_full_game, command)
+    return _loading(with_players, command)
 
 
 def any_game_argument(command: Command) -> Command:

@@ -21,7 +21,7 @@ def readable(number: Fraction, shortened: bool = False) -> str:
         return str(number)
     if not (in_full := decimal_text(number, 2 * SHOWN_DIGITS)).startswith("≈"):
         return in_full
-    decimal = decimal_text(number, _with_two_decimals(number, SHOWN_DIGITS))
+    decimal = decimal_text(number, with_two_decimals(number, SHOWN_DIGITS))
     return decimal if shortened or size >= LEGIBLE else f"{number} ({decimal})"
 
 
@@ -53,10 +53,10 @@ def _outwards(bound: Fraction | float, context: Context) -> str:
 
 
 def float_text(number: float, digits: int = 4) -> str:
-    return f"{number + 0:.{_with_two_decimals(number, digits)}g}"
+    return f"{number + 0:.{with_two_decimals(number, digits)}g}"
 
 
-def _with_two_decimals(number: Fraction | float, digits: int) -> int:
+def with_two_decimals(number: Fraction | float, digits: int) -> int:
     """So many digits or more, so that a large offset hides no difference between payoffs."""
     is_moderate = -MODERATE < number < MODERATE
     return max(digits, len(f"{abs(float(number)):.0f}") + 2) if is_moderate else digits

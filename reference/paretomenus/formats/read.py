@@ -23,7 +23,7 @@ from paretomenus.formats.table_files import (
     read_table_file,
 )
 from paretomenus.games.bundled import BUNDLED, FAMILIES, named_game
-from paretomenus.games.extensive_form import AnyGame, ExtensiveFormGame, with_players
+from paretomenus.games.extensive_form import AnyGame, ExtensiveFormGame
 from paretomenus.games.game import Game
 from paretomenus.games.names import require_seated
 from paretomenus.games.normal_form import NormalFormGame, Side
@@ -112,10 +112,6 @@ def as_menu_game(game: AnyGame, learner: Side = "column") -> Game:
     if isinstance(game, NormalFormGame):
         require_seated(game.players, learner)
     return game if isinstance(game, Game) else game.as_game(learner)
-
-
-def as_full_game(game: AnyGame, learner: Side = "column") -> NormalFormGame | ExtensiveFormGame:
-    return with_players(game, learner)
 
 
 def _by_name(source: FilePath) -> AnyGame | None:

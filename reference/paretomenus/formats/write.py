@@ -10,9 +10,9 @@ from paretomenus.formats.cells import TOTAL, is_word
 from paretomenus.formats.efg import efg_text
 from paretomenus.formats.json_game import json_game_text
 from paretomenus.formats.nfg import nfg_text
-from paretomenus.formats.read import as_full_game, as_matrix_game
+from paretomenus.formats.read import as_matrix_game
 from paretomenus.games.building import as_tree
-from paretomenus.games.extensive_form import CHANCE, AnyGame, ExtensiveFormGame, Node
+from paretomenus.games.extensive_form import CHANCE, AnyGame, ExtensiveFormGame, Node, with_players
 from paretomenus.games.game import Game
 from paretomenus.games.names import names_learner_first
 from paretomenus.support.errors import InputError, naming
@@ -51,7 +51,7 @@ def _text(game: AnyGame, suffix: str) -> str:
         return json_game_text(as_matrix_game(game))
     if suffix not in (".nfg", ".efg"):
         raise InputError("expected a name ending in .json, .csv, .nfg or .efg")
-    full = as_full_game(game)
+    full = with_players(game)
     if not isinstance(full, ExtensiveFormGame):
         return nfg_text(full) if suffix == ".nfg" else efg_text(as_tree(full))
     return efg_text(_reseated(full) if full.learner == "row" and len(full.players) == 2 else full)

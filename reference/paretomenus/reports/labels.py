@@ -7,7 +7,7 @@ from functools import cache
 
 from paretomenus.display.blocks import SYMBOL
 from paretomenus.exact.linear import ZERO
-from paretomenus.exact.spelling import decimal_text, rounded
+from paretomenus.exact.spelling import decimal_text, rounded, with_two_decimals
 
 LONGEST_NAME, LONGEST_WORD = 36, 18
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -18,7 +18,7 @@ def short(number: Fraction, digits: int = 6) -> str:
     """A fraction if that is brief, such as −1/6, and otherwise a decimal."""
     if abs(number.numerator) * number.denominator < 10**digits:
         return str(number).replace("-", "−")
-    return decimal_text(number, digits).replace("-", "−")
+    return decimal_text(number, with_two_decimals(number, digits)).replace("-", "−")
 
 
 @dataclass(frozen=True)

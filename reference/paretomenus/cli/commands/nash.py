@@ -6,8 +6,7 @@ from paretomenus.cli import equilibria
 from paretomenus.cli.inputs import any_game_argument
 from paretomenus.cli.output import json_option, show
 from paretomenus.cli.plots import plot_option
-from paretomenus.formats.read import as_full_game
-from paretomenus.games.extensive_form import AnyGame
+from paretomenus.games.extensive_form import AnyGame, with_players
 from paretomenus.games.normal_form import Side
 
 
@@ -40,7 +39,7 @@ def command(
     from paretomenus.reports.equilibria import describe_nash, nash_record
     from paretomenus.support.progress import running_clock
 
-    game = as_full_game(with_opponent(game), learner)
+    game = with_players(with_opponent(game), learner)
     with running_clock("solving"):
         run = nash(game, rounds, gap, time_limit=time_limit, algorithm=algorithm)
     show(describe_nash(run), nash_record(run), as_json, plot)
