@@ -197,6 +197,10 @@ def test_one_reading_is_plausible(text, rows, columns):
         (",A,B,Row min\nU,7,1,1\nD,2,6,2\nCol max,7,6,3", "drop-totals", "keep-totals"),
         ("A,B,price\n7,1,10\n2,6,20", "drop-totals", "keep-totals"),
         (",A,B,Max\nU,7,1,7\nD,2,6,6", "drop-totals", "keep-totals"),
+        (",A,B\nU,7,1\nD,2,6\nExpected payoff,4.5,3.5", "drop-totals", "keep-totals"),
+        (",A,B,Difference\nU,7,1,6\nD,2,6,-4\nE[u],4.5,3.5,1", "drop-totals", "keep-totals"),
+        (",A,B\nU,7,1\nD,2,6\n,,\nIf he mixes,4.5,3.5", "drop-totals", "keep-totals"),
+        (",A,B\nU,7,1\nD,2,6\n\nq,0.5,0.5\nEV,4.5,3.5", "drop-totals", "keep-totals"),
         ("dose,A,B\n3,7,1\n8,2,6", "both-names", "column-names"),
         ("$3,$8\n7,1\n2,6", "column-names", "no-names"),
         ("7,0;1,0\n2,0;6,0", "decimals", "pairs"),
@@ -209,6 +213,15 @@ def test_two_readings_are_shown_and_either_can_be_chosen(file, refusal, text, wo
     game = pm.read_game(file("g.csv", text), layout=word)
     assert game.learner == ((7, 1), (2, 6))
     assert pm.read_game(file("g.csv", text), layout=other).learner != game.learner
+
+
+@pytest.mark.parametrize(
+    "names", ["Up Middle Down", "Go_up Stay Go_down", "Min Mid Max", "Sumo Probe Differ"]
+)
+def test_an_empty_line_among_names_of_one_kind_parts_nothing(file, names):
+    first, second, third = (name.replace("_", " ") for name in names.split())
+    game = pm.read_game(file("g.csv", f",A,B\n{first},7,1\n{second},2,6\n\n{third},4,3"))
+    assert game.learner == ((7, 1), (2, 6), (4, 3))
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,13 @@ from paretomenus.support.errors import InputError
 
 NAMES = {"no-names": (0, 0), "row-names": (0, 1), "column-names": (1, 0), "both-names": (1, 1)}
 """How many rows at the top, and columns on the left, hold names."""
-_SUMMARY = re.compile(r"(?i)(over)?all|(\w+[ _])?(min|max)(imum)?|gesamt|∑|prob\w*|weight|count")
+_SUMMARY = re.compile(
+    r"(?i)(over)?all|gesamt|∑|weight|count|median|range|variance|e[uv]|e[\[(].*"
+    r"|(\w+[ _])?(min|max)(imum|imin|imax)?|(best|worst)[-_ ](response|reply|case).*"
+    r"|(expect|prob|diff|regret|weighted|average|mean|total|sum|st\.?d)"
+    r"(ed|ation|\w*bilit\w+|erence|ev|s)?([\W_].*)?"
+)
+_PHRASE = re.compile(r"[\s(\[:=]")
 _PAIRS, _TOTALS = ("pairs", "decimals"), ("drop-totals", "keep-totals")
 CHOICES = NAMES, _PAIRS, _TOTALS, ("drop-notes",), ("one-table",)
 
@@ -26,14 +32,16 @@ def read_table(grid: Grid, layout: Words, shape: tuple[int, int] | None = None) 
     if _may_be_no_single_table(grid, top, left):
         doubt = "if it holds two tables, split the file; if it lists profiles, pivot it"
         settle(layout, doubt, {"one-table": f"if it is one game of {len(rows)} × {len(columns)}"})
-    kept = _actions(rows, down) if left else rows, _actions(columns, across) if top else columns
+    above = _above_calculations(rows, down, grid.lines)
+    kept = _actions(above, down) if left else rows, _actions(columns, across) if top else columns
     sizes = {"drop-totals": "{} × {}".format(*map(len, kept)), "keep-totals": "all are actions"}
     if shape:  # The layout is the game's, and this second file holds one matrix of its shape.
         layout = [word for word in layout if word != "pairs"]
     elif kept == whole and "drop-totals" in layout:
         raise InputError("the layout says drop-totals, but no name is like Total; delete them")
     fits = tuple(map(len, kept)) == shape and "keep-totals" not in layout
-    if kept != whole and (fits or settle(layout, "it may hold totals", sizes) == "drop-totals"):
+    doubt = "it may hold totals or other calculations"
+    if kept != whole and (fits or settle(layout, doubt, sizes) == "drop-totals"):
         rows, columns = kept
     *first, u = _payoffs(grid, rows, columns, layout)
     sides = (left, down, rows), (top, across, columns)
@@ -148,6 +156,15 @@ def _may_be_no_single_table(grid: Grid, top: int, left: int) -> bool:
     sides = [dict.fromkeys(side) for side in (down, *rest[:1]) if top and len(set(side)) > 1]
     is_list = len(rest) in (2, 3) and transpose([*product(*sides)]) == (down, rest[0])
     return bool(repeats or is_list or (is_parted and not left))
+
+
+def _above_calculations(rows: list[int], names: Words, lines: list[int]) -> list[int]:
+    """All rows but those below the first empty line, if a name there is unlike any above it."""
+    count = next((k for k in range(1, len(rows)) if lines[rows[k]] > lines[rows[k - 1]] + 1), 0)
+    above, below = ([names[k] for k in part] for part in (rows[:count], rows[count:]))
+    kinds = _PHRASE.search, _SUMMARY.fullmatch
+    is_unlike = any(any(map(kind, below)) and not any(map(kind, above)) for kind in kinds)
+    return rows[:count] if count > 1 and is_unlike else rows
 
 
 def _actions(places: list[int], names: Words) -> list[int]:
