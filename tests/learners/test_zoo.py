@@ -7,7 +7,9 @@ import pytest
 from paretomenus import InputError, play
 from paretomenus import learners as zoo
 from paretomenus.kernels.weights import project
+from paretomenus.learners import solver
 from paretomenus.learners.regret_matching import regret_matching
+from paretomenus.learners.regularisers import nested_entropy
 
 COMPILED = [
     zoo.Hedge,
@@ -210,6 +212,37 @@ def test_the_solver_stops_at_a_kink():
     learner = zoo.FTRL(3, 10, zoo.Regulariser(lambda y: y @ y / 2 + y.max()), rate=1)
     learner.observe([1.2, 1, -5])
     assert learner.strategy() == pytest.approx([1 / 2, 1 / 2, 0], abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("kink", "subgradient"),
+    [
+        (np.max, [0.6, 0.3, 0.1, 0, 0]),
+        (lambda y: abs(np.diff(y)).sum(), [0.5, -0.9, 1.4, 0, -1]),
+        (lambda y: abs(y[0] + y[3] - 0.4) + abs(y[1] - 2 * y[3]), [0.3, -0.8, 0, 1.9, 0]),
+    ],
+)
+@pytest.mark.parametrize("smooth", [zoo.ENTROPY, zoo.QUADRATIC])
+def test_the_solver_follows_a_kink_that_joins_several_weights(kink, subgradient, smooth):
+    weights = np.array([4, 4, 4, 2, 1]) / 15
+    gradient = np.log(weights) if smooth is zoo.ENTROPY else weights
+    learner = zoo.FTRL(5, 10, zoo.Regulariser(lambda y: smooth.value(y) + kink(y)), rate=1)
+    learner.observe(gradient + subgradient)
+    assert learner.strategy() == pytest.approx(weights, abs=1e-6)
+
+
+@pytest.mark.parametrize("lead", [0.1, 10, 30, 300])
+@pytest.mark.parametrize(
+    "value",
+    [nested_entropy, lambda y: (y**1.1).sum() ** (2 / 1.1), lambda y: y @ y + abs(y - 0.1).sum()],
+)
+def test_the_slow_solver_is_kept_for_joint_kinks(value, lead, monkeypatch):
+    monkeypatch.setattr(solver, "maximise_by_ellipsoids", lambda *_: pytest.fail("it ran"))
+    learner = zoo.FTRL(10, 10, zoo.Regulariser(value), rate=1)
+    learner.observe(scores := -lead * np.linspace(0, 1, 10))
+    y = learner.strategy()
+    gains = [scores @ (z - y) - value(z) + value(y) for z in 0.999 * y + 0.001 * np.eye(10)]
+    assert max(gains) < 0.001 * 1e-6 * lead  # The solver promises each weight to 1e-6.
 
 
 def test_a_norm_with_no_known_bound_is_refused():

@@ -1,5 +1,6 @@
 """The learners on either side of Definitions 2.2 and 2.3: their rules, rates and bounds."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -235,6 +236,21 @@ def the_solver_passes_kinks_in_single_weights() -> None:
         assert abs(kinked.maximiser(scores, 1, start) - y).max() <= 2e-6
         with patch.object(solver, "_proposal", lambda _gains, _value, z: z):
             assert abs(kinked.maximiser(scores, 1, start) - y).max() <= 2e-6
+
+
+@simulated("def-2.3", share=0.02, supporting=True)
+def the_solver_passes_kinks_that_join_several_weights(draw: Draw) -> None:
+    """R = ‖y‖²/2 + K is best at y if the scores are y plus a subgradient of K there."""
+    rng, y = generator(draw), np.array([0.3, 0.3, 0.3, 0.1, 0])
+    planes, signs = rng.normal(size=(2, 5)), rng.uniform(-1, 1, 2)
+    kinks: list[tuple[Callable[[Floats], float], Floats]] = [
+        (np.max, np.append(rng.dirichlet(np.ones(3)), [0, 0])),
+        (lambda z: abs(planes @ (z - y)).sum(), signs @ planes),
+    ]
+    for (kink, subgradient), lead in in_turn(zip(kinks, (0.1, 1e12), strict=True)):
+        kinked = Regulariser(lambda z, kink=kink: float(z @ z / 2 + kink(z)))  # type: ignore[misc]
+        found = kinked.maximiser(y + subgradient - lead * (y == 0), 1, np.eye(5)[-1])
+        assert abs(found - y).max() <= 2e-6 and found.min() >= 0 and isclose(found.sum(), 1)
 
 
 def _steeper(plain: Regulariser, factor: float) -> Regulariser:

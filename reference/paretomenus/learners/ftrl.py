@@ -24,8 +24,7 @@ class Regulariser:
     """A function R on the simplex, strongly convex with `modulus` in the ℓ₁ or ℓ₂ `norm`.
 
     `closed_form(scores, rate, strategy)` returns the y that maximises ⟨scores, y⟩ − R(y)/rate.
-    Without it, a numerical solver finds y each round. R must then be smooth inside the simplex,
-    apart from terms in one weight each, such as `abs(y[j] - c)`. Other kinks need `closed_form`.
+    Without it, a numerical solver finds y each round. It also evaluates R just off the simplex.
 
     >>> steep = pm.learners.Regulariser(lambda y: float(y @ y), modulus=2)
     >>> round(steep.spread(2), 6)

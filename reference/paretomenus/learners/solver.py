@@ -4,22 +4,21 @@ SLSQP only proposes, since it stops short when an action trails by much or R is 
 returned once no action gains by trading `STEP` of weight with the heaviest. For a smooth convex R
 that is the condition for a maximum. The heaviest may sit at a kink, so the action that most wants
 more weight must not gain from the one that most wants less. That settles kinks in single weights.
+Those that join several weights are left to `kinks`.
 """
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, minimize, minimize_scalar
 
+from paretomenus.learners.kinks import NO_MAXIMISER, Value, is_at_joint_kink, maximise_by_ellipsoids
 from paretomenus.support.arrays import Floats
 from paretomenus.support.errors import InputError
 
 LEAST_WEIGHT = 1e-12
 """Every weight stays above 0, where a regulariser may be infinitely steep."""
 STEP, NOISE, MOST_PASSES = 1e-7, 1e-14, 1000
-
-Value = Callable[[Floats], float]
 
 
 def maximise(gains: Floats, value: Value, start: Floats) -> Floats:
@@ -28,9 +27,11 @@ def maximise(gains: Floats, value: Value, start: Floats) -> Floats:
     for _ in range(MOST_PASSES):
         y = _proposal(gains, value, y / y.sum())
         trades = [_trade(gains, value, y, j, int(y.argmax())) for j in range(len(y))]
+        if len(y) > 2 and is_at_joint_kink(value, y):
+            return maximise_by_ellipsoids(gains, value)
         if not any(trades) and not _trade(gains, value, y, *_keenest(gains, value, y)):
             return y
-    raise InputError("regulariser: no maximiser was found; if it is convex, give its closed_form")
+    raise InputError(NO_MAXIMISER)
 
 
 def _proposal(gains: Floats, value: Value, y: Floats) -> Floats:
