@@ -231,6 +231,32 @@ def test_the_solver_follows_a_kink_that_joins_several_weights(kink, subgradient,
     assert learner.strategy() == pytest.approx(weights, abs=1e-6)
 
 
+def test_two_weights_that_a_kink_joins_leave_a_vertex_together():
+    kinked = zoo.Regulariser(lambda y: zoo.ENTROPY.value(y) / 20 + abs(y[1] - y[2]))
+    learner = zoo.FTRL(3, 10, kinked, rate=1)
+    learner.observe([1, -1, -1])
+    assert learner.strategy() == pytest.approx([1, 0, 0], abs=1e-6)
+    learner.observe([-1, 1, 1])
+    assert learner.strategy() == pytest.approx([1 / 3] * 3, abs=1e-6)
+
+
+def test_a_regulariser_may_change_its_argument():
+    def sorting(y):
+        y.sort()
+        return y @ y / 2
+
+    learner = zoo.FTRL(3, 10, zoo.Regulariser(sorting), rate=1)
+    learner.observe([0.5, 0.3, 0.2])
+    assert learner.strategy() == pytest.approx([0.5, 0.3, 0.2], abs=1e-6)
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("value", [lambda y: y @ np.log(y), lambda y: -np.log(y).sum()])
+def test_there_is_no_default_rate_unless_the_regulariser_is_finite(value):
+    with pytest.raises(InputError, match="not finite at a vertex"):
+        zoo.FTRL(3, 10, zoo.Regulariser(value))
+
+
 @pytest.mark.parametrize("lead", [0.1, 10, 30, 300])
 @pytest.mark.parametrize(
     "value",

@@ -7,7 +7,7 @@ that η → 0 and T·η → ∞. Bounds are for payoffs in [-1, 1], against any 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from math import sqrt
+from math import isfinite, sqrt
 
 import numpy as np
 
@@ -45,13 +45,13 @@ class Regulariser:
             return self.closed_form(scores, rate, strategy)
         from paretomenus.learners.solver import maximise  # Only this needs SciPy.
 
-        return maximise(rate * (scores - scores.max()), self.value, strategy)
+        return maximise(rate * (scores - scores.max()), lambda y: self.value(y.copy()), strategy)
 
     def spread(self, n_actions: int) -> float:
         """max R − min R. A convex function is largest at a vertex."""
         centre = self.maximiser(np.zeros(n_actions), 1.0, np.full(n_actions, 1 / n_actions))
         vertices = (np.eye(1, n_actions, j)[0] for j in range(n_actions))
-        return max(map(self.value, vertices)) - self.value(centre)
+        return float(np.max([*map(self.value, vertices)])) - self.value(centre)
 
     def sensitivity(self, n_actions: int) -> float:
         """G²/α: the largest squared dual norm of a round's payoffs, over the modulus."""
@@ -89,7 +89,9 @@ def ftrl_rate(n_actions: int, horizon: int, regulariser: Regulariser = ENTROPY) 
     """The rate that minimises `ftrl_bound`. For entropy it is √(2 ln n / T)."""
     require_counts(n_actions=n_actions, horizon=horizon)
     n = max(n_actions, 2)  # With one action every rate is as good.
-    return sqrt(2 * _spread(regulariser, n) / (float(horizon) * regulariser.sensitivity(n)))
+    if not isfinite(spread := _spread(regulariser, n)):
+        raise InputError("regulariser: R is not finite at a vertex, so give a rate of your own")
+    return sqrt(2 * spread / (float(horizon) * regulariser.sensitivity(n)))
 
 
 def ftrl_bound(

@@ -29,10 +29,6 @@ def is_at_joint_kink(value: Value, y: Floats) -> bool:
     n, here = len(y), value(y)
     scale, steps = 1 + abs(here) + abs(value(np.full(n, 1 / n))), PROBE * np.eye(n)
     may_fall, may_rise = y > 4 * PROBE, y < 1 - 4 * PROBE
-    for j in np.flatnonzero(y < 10 * PROBE):
-        a, b, c = (value(y + k * steps[j]) for k in (1, 2, 3))
-        if a - 2 * b + c > scale * PROBE / 300:  # R's own steepness, as entropy's, holds it near 0.
-            may_fall[j] = may_rise[j] = False
     coins = np.random.default_rng(0).random((PROBES, n)) < 1 / 2
     falling, rising = coins & may_fall, ~coins & may_rise
 
