@@ -201,6 +201,13 @@ def test_one_reading_is_plausible(text, rows, columns):
         (",A,B,Difference\nU,7,1,6\nD,2,6,-4\nE[u],4.5,3.5,1", "drop-totals", "keep-totals"),
         (",A,B\nU,7,1\nD,2,6\n,,\nIf he mixes,4.5,3.5", "drop-totals", "keep-totals"),
         (",A,B\nU,7,1\nD,2,6\n\nq,0.5,0.5\nEV,4.5,3.5", "drop-totals", "keep-totals"),
+        ("7,1\n2,6\n\n4.5,3.5", "drop-totals", "keep-totals"),
+        (",A,B,Min,p\nU,7,1,1,0.4\nD,2,6,2,0.6", "drop-totals", "keep-totals"),
+        (",A,B,q\nU,7,1,0.4\nD,2,6,0.6", "drop-totals", "keep-totals"),
+        (",A,B\nProbability,0.4,0.6\nU,7,1\nD,2,6", "drop-totals", "keep-totals"),
+        (",A,B\nU,7,1\nD,2,6\nExpected payoff,4,3\nx,0,1", "drop-totals", "keep-totals"),
+        (",A,B\nGo up,7,1\nStay,2,6\n\nIf he mixes,4,3", "drop-totals", "keep-totals"),
+        (",A,B\nU,7,1\n\nD,2,6\nTotal,9,7", "drop-totals", "keep-totals"),
         ("dose,A,B\n3,7,1\n8,2,6", "both-names", "column-names"),
         ("$3,$8\n7,1\n2,6", "column-names", "no-names"),
         ("7,0;1,0\n2,0;6,0", "decimals", "pairs"),
@@ -213,6 +220,34 @@ def test_two_readings_are_shown_and_either_can_be_chosen(file, refusal, text, wo
     game = pm.read_game(file("g.csv", text), layout=word)
     assert game.learner == ((7, 1), (2, 6))
     assert pm.read_game(file("g.csv", text), layout=other).learner != game.learner
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Max payoff", "Max regret", "Row minima", "Col. max", "Max:", "EMV", "EU(row)", "Weights"],
+)
+def test_a_calculation_is_named_in_the_question(refusal, name):
+    assert f"2 × 2, without '{name}')" in refusal("g.csv", f",A,B,{name}\nU,7,1,7\nD,2,6,6")
+    assert f"2 × 2, without '{name}')" in refusal("g.csv", f",A,B\nU,7,1\nD,2,6\n{name},7,6")
+
+
+def test_all_that_stands_apart_is_dropped(file, refusal):
+    text = ",A,B,,x\nU,7,1,,0.4\nD,2,6,,0.6\n,,\ny,0.5,\nPayoff,4,4"
+    assert "without 'y', 'Payoff', 'column 4', 'x')" in refusal("g.csv", text)
+    assert pm.read_game(file("g.csv", text), layout="drop-totals").learner == ((7, 1), (2, 6))
+
+
+def test_an_action_after_an_empty_line_is_not_dropped_with_the_totals(file):
+    path = file("g.csv", ",A,B\nU,7,1\nM,3,3\n,,\nD,2,6\nTotal,12,10")
+    assert pm.read_game(path, layout="drop-totals").rows == ("U", "M", "D")
+
+
+def test_an_empty_line_takes_no_row_from_the_optimizers_file(file):
+    optimizer = file("o.csv", ",A,B\nU,1,1\nM,2,2\n\nGo down,3,3")
+    game = pm.read_game(file("g.csv", ",A,B\nU,7,1\nM,3,3\nGo down,2,6"), optimizer=optimizer)
+    assert game.optimizer == ((1, 1), (2, 2), (3, 3))
+    with pytest.raises(pm.InputError):
+        pm.read_game(file("two.csv", ",A,B\nU,7,1\nM,3,3"), optimizer=optimizer)
 
 
 @pytest.mark.parametrize(

@@ -6,20 +6,14 @@ from itertools import pairwise, product
 from reprlib import repr as abridged
 
 from paretomenus.exact.linear import Matrix, flatten, transpose
-from paretomenus.formats.cells import HEADING, TOTAL, halves, is_number, is_word, number_reader
+from paretomenus.formats.cells import HEADING, halves, is_number, is_word, number_reader
 from paretomenus.formats.grid import Grid, Words, settle
+from paretomenus.formats.totals import actions, left_out, unnamed_actions
 from paretomenus.games.game import Game
 from paretomenus.support.errors import InputError
 
 NAMES = {"no-names": (0, 0), "row-names": (0, 1), "column-names": (1, 0), "both-names": (1, 1)}
 """How many rows at the top, and columns on the left, hold names."""
-_SUMMARY = re.compile(
-    r"(?i)(over)?all|gesamt|∑|weight|count|median|range|variance|e[uv]|e[\[(].*"
-    r"|(\w+[ _])?(min|max)(imum|imin|imax)?|(best|worst)[-_ ](response|reply|case).*"
-    r"|(expect|prob|diff|regret|weighted|average|mean|total|sum|st\.?d)"
-    r"(ed|ation|\w*bilit\w+|erence|ev|s)?([\W_].*)?"
-)
-_PHRASE = re.compile(r"[\s(\[:=]")
 _PAIRS, _TOTALS = ("pairs", "decimals"), ("drop-totals", "keep-totals")
 CHOICES = NAMES, _PAIRS, _TOTALS, ("drop-notes",), ("one-table",)
 
@@ -28,25 +22,43 @@ def read_table(grid: Grid, layout: Words, shape: tuple[int, int] | None = None) 
     """Of pairs, the optimizer gets the first. A `shape` that is known rules out other readings."""
     top, left = _find_names(grid, layout, shape)
     down, across = [row[0] for row in grid.cells], grid.cells[0]
-    rows, columns = whole = [*range(top, len(down))], [*range(left, len(across))]
+    rows, columns = [*range(top, len(down))], [*range(left, len(across))]
     if _may_be_no_single_table(grid, top, left):
         doubt = "if it holds two tables, split the file; if it lists profiles, pivot it"
         settle(layout, doubt, {"one-table": f"if it is one game of {len(rows)} × {len(columns)}"})
-    above = _above_calculations(rows, down, grid.lines)
-    kept = _actions(above, down) if left else rows, _actions(columns, across) if top else columns
-    sizes = {"drop-totals": "{} × {}".format(*map(len, kept)), "keep-totals": "all are actions"}
     if shape:  # The layout is the game's, and this second file holds one matrix of its shape.
         layout = [word for word in layout if word != "pairs"]
-    elif kept == whole and "drop-totals" in layout:
-        raise InputError("the layout says drop-totals, but no name is like Total; delete them")
-    fits = tuple(map(len, kept)) == shape and "keep-totals" not in layout
-    doubt = "it may hold totals or other calculations"
-    if kept != whole and (fits or settle(layout, doubt, sizes) == "drop-totals"):
-        rows, columns = kept
+    rows, columns = _without_totals(grid, rows, columns, layout, shape)
     *first, u = _payoffs(grid, rows, columns, layout)
     sides = (left, down, rows), (top, across, columns)
     names = ([re.sub("^('|# )", "", side[k]) for k in ks] if on else None for on, side, ks in sides)
     return Game(u, first[0] if first else None, *names)
+
+
+def _without_totals(
+    grid: Grid, rows: list[int], columns: list[int], layout: Words, shape: tuple[int, int] | None
+) -> tuple[list[int], list[int]]:
+    """Unless told to, a second file loses no row for following an empty line."""
+    top, left, whole = rows[0], columns[0], (rows, columns)
+    down = [row[0] for row in grid.cells]
+    lines = range(len(down)) if shape and "drop-totals" not in layout else grid.lines
+    kept = (
+        actions(rows, down, lines) if left else unnamed_actions(rows, grid.cells, lines),
+        actions(columns, grid.cells[0], grid.columns) if top else columns,
+    )
+    if kept == whole:
+        if "drop-totals" in layout and not shape:
+            raise InputError("the layout says drop-totals, but no name is like Total; delete them")
+        return whole
+    if tuple(map(len, kept)) == shape and "keep-totals" not in layout:
+        return kept
+    rest = left_out(grid, {*rows} - {*kept[0]}, {*columns} - {*kept[1]}, top, left)
+    readings = {
+        "drop-totals": "{} × {}, without {}".format(*map(len, kept), rest),
+        "keep-totals": "all are actions",
+    }
+    word = settle(layout, "it may hold totals or other calculations", readings)
+    return kept if word == "drop-totals" else whole
 
 
 def _find_names(grid: Grid, layout: Words, shape: tuple[int, int] | None) -> tuple[int, int]:
@@ -156,19 +168,3 @@ def _may_be_no_single_table(grid: Grid, top: int, left: int) -> bool:
     sides = [dict.fromkeys(side) for side in (down, *rest[:1]) if top and len(set(side)) > 1]
     is_list = len(rest) in (2, 3) and transpose([*product(*sides)]) == (down, rest[0])
     return bool(repeats or is_list or (is_parted and not left))
-
-
-def _above_calculations(rows: list[int], names: Words, lines: list[int]) -> list[int]:
-    """All rows but those below the first empty line, if a name there is unlike any above it."""
-    count = next((k for k in range(1, len(rows)) if lines[rows[k]] > lines[rows[k - 1]] + 1), 0)
-    above, below = ([names[k] for k in part] for part in (rows[:count], rows[count:]))
-    kinds = _PHRASE.search, _SUMMARY.fullmatch
-    is_unlike = any(any(map(kind, below)) and not any(map(kind, above)) for kind in kinds)
-    return rows[:count] if count > 1 and is_unlike else rows
-
-
-def _actions(places: list[int], names: Words) -> list[int]:
-    """All places but those of totals. All, Max or Price is one only after two ordinary names."""
-    odd = [k for k in places if _SUMMARY.fullmatch(names[k]) or HEADING.fullmatch(names[k])]
-    last = odd if odd == places[2:][-len(odd) :] and names[places[0]] != "None" else []
-    return [k for k in places if names[k] and not TOTAL.fullmatch(names[k]) and k not in last]
