@@ -53,6 +53,8 @@ def test_the_examples_print_what_the_page_says(page, tmp_path, monkeypatch):
 
 
 def test_ci_runs_the_test_command_of_the_readme():
-    [line] = re.findall(r"^.*pytest -q -n auto properties$", PAGES[0].read_text("utf-8"), re.MULTILINE)
+    [line] = re.findall(
+        r"^.*pytest -q -n auto properties$", PAGES[0].read_text("utf-8"), re.MULTILINE
+    )
     script = (ROOT / ".ci" / "run").read_text().splitlines()
     assert all(step in script for step in line.split(" && "))

@@ -147,7 +147,9 @@ def test_what_reads_like_a_list_of_prices_is_never_taken_for_payoffs(labels):
         parse_csv("\n".join(map(",".join, zip(labels.split(","), rows, strict=True))))
 
 
-@pytest.mark.parametrize("names", ["A,B,Both", "None,Some,All", "Min,Mid,Max", "R1,R2,R3"])
+@pytest.mark.parametrize(
+    "names", ["A,B,Both", "None,Some,All", "Min,Mid,Max", "R1,R2,R3", "Fold,Bet,Check"]
+)
 def test_words_for_names_need_no_layout(names):
     game = parse_csv(f"{names}\n5,2,7\n2,0,2\n3,0,3\n4,5,9")
     assert (game.m, game.columns) == (4, tuple(names.split(",")))
@@ -208,6 +210,10 @@ def test_one_reading_is_plausible(text, rows, columns):
         (",A,B\nU,7,1\nD,2,6\nExpected payoff,4,3\nx,0,1", "drop-totals", "keep-totals"),
         (",A,B\nGo up,7,1\nStay,2,6\n\nIf he mixes,4,3", "drop-totals", "keep-totals"),
         (",A,B\nU,7,1\n\nD,2,6\nTotal,9,7", "drop-totals", "keep-totals"),
+        (",A,B,Maximin,Savage\nU,7,1,1,5\nD,2,6,2,5", "drop-totals", "keep-totals"),
+        (",A,B,Security level\nU,7,1,1\nD,2,6,2", "drop-totals", "keep-totals"),
+        (",A,B\nU,7,1\nD,2,6\nMean,4.5,3.5\nSD,2.5,2.5", "drop-totals", "keep-totals"),
+        (",A,B\nU,7,1\nD,2,6\nPrior,0.4,0.6", "drop-totals", "keep-totals"),
         ("dose,A,B\n3,7,1\n8,2,6", "both-names", "column-names"),
         ("$3,$8\n7,1\n2,6", "column-names", "no-names"),
         ("7,0;1,0\n2,0;6,0", "decimals", "pairs"),
@@ -229,6 +235,11 @@ def test_two_readings_are_shown_and_either_can_be_chosen(file, refusal, text, wo
 def test_a_calculation_is_named_in_the_question(refusal, name):
     assert f"2 × 2, without '{name}')" in refusal("g.csv", f",A,B,{name}\nU,7,1,7\nD,2,6,6")
     assert f"2 × 2, without '{name}')" in refusal("g.csv", f",A,B\nU,7,1\nD,2,6\n{name},7,6")
+
+
+def test_the_question_names_the_last_of_many_calculations(refusal):
+    plans = "".join(f"\nPlan {k},1,2" for k in range(12))
+    assert "'Plan 10', 'Plan 11')" in refusal("g.csv", f",A,B\nU,7,1\nD,2,6\n{plans}")
 
 
 def test_all_that_stands_apart_is_dropped(file, refusal):

@@ -57,8 +57,8 @@ def _without_totals(
         "drop-totals": "{} × {}, without {}".format(*map(len, kept), rest),
         "keep-totals": "all are actions",
     }
-    word = settle(layout, "it may hold totals or other calculations", readings)
-    return kept if word == "drop-totals" else whole
+    doubt = "it may hold totals or other calculations; if neither reading is right, delete them"
+    return kept if settle(layout, doubt, readings) == "drop-totals" else whole
 
 
 def _find_names(grid: Grid, layout: Words, shape: tuple[int, int] | None) -> tuple[int, int]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
-from reprlib import repr as abridged
+from reprlib import Repr
 
 from paretomenus.formats.cells import HEADING, TOTAL
 from paretomenus.formats.grid import Grid, Words
@@ -12,7 +12,8 @@ MOST_CALCULATIONS = 30
 _NO_ACTION = re.compile(r"(?i)|prob(abilit\w+|s)?\W*|expected[ _](payoff|value|utility)\b.*")
 """An empty name matches too."""
 _SUMMARY = re.compile(
-    r"(?i)((over)?all|gesamt|∑|weights?|count|median|range|variance|mix|check|e(u|m?v))\W*"
+    r"(?i)((over)?all|gesamt|∑|weights?|count|median|range|variance|mix|e(u|m?v)|s\.?d"
+    r"|prior|belief|security[ _]level|hurwicz|laplace)\W*"
     r"|e[uv]?[\[(].*|(best|worst)[-_ ](response|reply|case).*"
     r"|(\w+\.?[ _])?(min|max)(im(um|a|in|ax))?(\W*|[ _](payoff|regret|value|gain|loss|of )\b.*)"
     r"|(expect|prob|diff|regret|weighted|average|mean|total|sum|st\.?d)"
@@ -23,8 +24,8 @@ _SUMMARY = re.compile(
 def actions(places: list[int], names: Words, lines: Sequence[int]) -> list[int]:
     """All places but those of calculations. All, Max or Price is one only after two other names.
 
-    So is a name in another style than those before it, if it follows an empty line or a
-    calculation, or if it is p or q. The `lines` say where the file has empty ones.
+    So is all that follows Max, and a name in lower case or of more words than those before it,
+    if it follows an empty line or a total, or is p or q. The `lines` say where the empty ones are.
     """
     kept = [k for k in places if not (TOTAL.fullmatch(names[k]) or _NO_ACTION.fullmatch(names[k]))]
     gaps = _after_gaps(kept, lines)
@@ -48,7 +49,9 @@ def left_out(grid: Grid, rows: set[int], columns: set[int], top: int, left: int)
     """These rows and columns by their names or, if they have none, by their places in the file."""
     down = [(left and grid.cells[i][0], f"line {grid.lines[i]}") for i in sorted(rows)]
     across = [(top and grid.cells[0][j], f"column {grid.columns[j] + 1}") for j in sorted(columns)]
-    return abridged([name or place for name, place in (*down, *across)])[1:-1]
+    shown = Repr()
+    shown.maxlist = 2 * MOST_CALCULATIONS
+    return shown.repr([name or place for name, place in (*down, *across)])[1:-1]
 
 
 def _after_gaps(places: list[int], lines: Sequence[int]) -> set[int]:
@@ -66,8 +69,10 @@ def _words(name: str) -> int:
 
 
 def _are_unlike(after: Words, before: Words) -> bool:
-    """Whether each name is the first summary, the first in lower case, or longer in words."""
+    """Whether they start with the first summary, or each is a summary or in a new style."""
     is_scale = before[0] == "None" or any(map(_is_summary, before))  # None, Some, All are actions.
+    if _SUMMARY.fullmatch(after[0]) and not is_scale:
+        return True
     has_lower_case, longest = any(x[0].islower() for x in before), max(map(_words, before))
     return all(
         (_is_summary(x) and not is_scale)
