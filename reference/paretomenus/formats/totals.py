@@ -9,8 +9,7 @@ from paretomenus.formats.cells import HEADING, TOTAL
 from paretomenus.formats.grid import Grid, Words
 
 MOST_CALCULATIONS = 30
-_NO_ACTION = re.compile(r"(?i)|prob(abilit\w+|s)?\W*|expected[ _](payoff|value|utility)\b.*")
-"""An empty name matches too."""
+_NO_ACTION = re.compile(r"(?i)prob(abilit\w+|s)?\W*|expected[ _](payoff|value|utility)\b.*")
 _SUMMARY = re.compile(
     r"(?i)((over)?all|gesamt|∑|weights?|count|median|range|variance|mix|e(u|m?v)|s\.?d"
     r"|prior|belief|security[ _]level|hurwicz|laplace)\W*"
@@ -27,12 +26,12 @@ def actions(places: list[int], names: Words, lines: Sequence[int]) -> list[int]:
     So is all that follows Max, and a name in lower case or of more words than those before it,
     if it follows an empty line or a total, or is p or q. The `lines` say where the empty ones are.
     """
-    kept = [k for k in places if not (TOTAL.fullmatch(names[k]) or _NO_ACTION.fullmatch(names[k]))]
-    gaps = _after_gaps(kept, lines)
+    named = [k for k in places if names[k]]
+    kept = [k for k in named if not (TOTAL.fullmatch(names[k]) or _NO_ACTION.fullmatch(names[k]))]
+    words, gaps = [names[k] for k in kept], _after_gaps(kept, lines)
     for count in range(max(2, len(kept) - MOST_CALCULATIONS), len(kept)):
-        before, after = ([names[k] for k in part] for part in (kept[:count], kept[count:]))
-        begins = kept[count] in gaps or _is_summary(after[0]) or after[0] in ("p", "q")
-        if begins and _are_unlike(after, before):
+        begins = kept[count] in gaps or _is_summary(words[count]) or words[count] in ("p", "q")
+        if begins and _are_unlike(words[count:], words[:count]):
             return kept[:count]
     return kept
 
